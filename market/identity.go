@@ -1,0 +1,203 @@
+package market
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+// IDPrefix starts the id of a shareholder that is known by a holder_id and
+// not by name. No normalised name starts with it.
+const IDPrefix = "id:"
+
+// HolderID returns the normalised form of a name, which identifies a
+// shareholder with no holder_id and a company with no code.
+//
+// It applies NFKC and case folding and keeps only letters and digits. Whatever
+// separates two digits becomes one hyphen, so that funds "1-2" and "12" stay
+// apart. Where nothing is left, it returns the folded name.
+func HolderID(name string) string {
+	var buffer [192]byte
+	key, ok := keepAlphanumeric(buffer[:0], name, true)
+	if ok && len(key) > 0 {
+		return string(key)
+	}
+	folded := cases.Fold().String(norm.NFKC.String(name))
+	if key, _ = keepAlphanumeric(key[:0], folded, false); len(key) > 0 {
+		return string(key)
+	}
+	return strings.TrimSpace(folded)
+}
+
+// keepAlphanumeric appends the letters and digits of name to key. ASCII and
+// the common Han characters need no Unicode tables, and make up nearly every
+// name; with plainOnly it gives up at any other character.
+func keepAlphanumeric(key []byte, name string, plainOnly bool) ([]byte, bool) {
+	afterDigit, separated := false, false
+	for i, r := range name {
+		digit := false
+		switch {
+		case r >= 0x4E00 && r <= 0x9FFF:
+			key = append(key, name[i:i+3]...)
+			afterDigit = false
+			continue
+		case r >= 'a' && r <= 'z':
+		case r >= 'A' && r <= 'Z':
+			r += 'a' - 'A'
+		case r >= utf8.RuneSelf && plainOnly:
+			return key, false
+		case unicode.IsDigit(r):
+			digit = true
+		case !unicode.IsLetter(r) && !unicode.IsNumber(r):
+			separated = true
+			continue
+		}
+		if digit && afterDigit && separated {
+			key = append(key, '-')
+		}
+		key = utf8.AppendRune(key, r)
+		afterDigit, separated = digit, false
+	}
+	return key, true
+}
+
+// StockID returns the id of the company that text names: its normalised code,
+// or, where text is no code, its normalised name.
+func StockID(text string) string {
+	if code, ok := StockCode(text); ok {
+		return code
+	}
+	return HolderID(text)
+}
+
+// StockCode normalises a stock code, and reports whether text is one.
+//
+// Codes are upper case. An exchange is dropped where the code implies it
+// ("sz.000001" and "000001.SZ" give "000001", "AAPL.O" gives "AAPL") and kept
+// where it does not ("000001.SH" is an index). Share classes follow a dot
+// ("BRK-B" gives "BRK.B"). Lost leading zeros are not restored, since only the
+// rest of a column can tell that they were lost.
+func StockCode(text string) (string, bool) {
+	text = strings.Trim(norm.NFKC.String(text), " \t'\"=")
+	code := strings.ToUpper(text)
+	code = strings.TrimSuffix(strings.TrimSuffix(code, " EQUITY"), " US")
+	if !codeShaped(code) || isWord(text) {
+		return "", false
+	}
+	if chinese, ok := chineseCode(code); ok {
+		return chinese, true
+	}
+	if whole, fraction, ok := strings.Cut(code, "."); ok && allDigits(whole) {
+		switch {
+		case fraction == "HK" && len(whole) <= 5:
+			whole = strings.TrimLeft(whole, "0")
+			return "0000"[min(len(whole), 4):] + whole + ".HK", true
+		case strings.Trim(fraction, "0") == "": // a code that passed through a float column
+			return whole, true
+		case allDigits(fraction):
+			return "", false
+		}
+	}
+	return americanCode(code), true
+}
+
+func codeShaped(code string) bool {
+	const longestCode = 20
+	alphanumeric := false
+	for _, c := range []byte(code) {
+		if c >= 'A' && c <= 'Z' || c >= '0' && c <= '9' {
+			alphanumeric = true
+		} else if strings.IndexByte(".-_/^=:&", c) < 0 {
+			return false
+		}
+	}
+	return alphanumeric && len(code) <= longestCode
+}
+
+// isWord tells "Siemens" from a ticker: it is too long for one, and in mixed case.
+func isWord(text string) bool {
+	return len(text) > 5 && allLetters(strings.ToUpper(text)) &&
+		text != strings.ToUpper(text) && text != strings.ToLower(text)
+}
+
+func chineseCode(code string) (string, bool) {
+	var digits, exchange string
+	switch n := len(code); {
+	case n < 8:
+		return "", false
+	case allDigits(code[:6]):
+		digits, exchange = code[:6], code[6:]
+	case allDigits(code[n-6:]):
+		digits, exchange = code[n-6:], code[:n-6]
+	}
+	switch strings.Trim(exchange, ".:") {
+	case "SH", "SS", "XSHG", "SHSE", "SSE":
+		exchange = "SH"
+	case "SZ", "XSHE", "SZSE":
+		exchange = "SZ"
+	case "BJ", "BJSE", "BSE":
+		exchange = "BJ"
+	default:
+		return "", false
+	}
+	if exchange == homeExchange(digits) {
+		return digits, true
+	}
+	return digits + "." + exchange, true
+}
+
+// homeExchange is where the security with these six digits is listed.
+func homeExchange(digits string) string {
+	switch {
+	case digits[0] == '4', digits[0] == '8', digits[:2] == "92":
+		return "BJ"
+	case digits[0] >= '5', digits[:2] == "11":
+		return "SH"
+	}
+	return "SZ"
+}
+
+func americanCode(code string) string {
+	for _, prefix := range [...]string{"NASDAQ:", "NYSE:", "AMEX:"} {
+		code = strings.TrimPrefix(code, prefix)
+	}
+	for _, suffix := range [...]string{".US", ".O", ".OQ", ".N"} {
+		if ticker, ok := strings.CutSuffix(code, suffix); ok && ticker != "" {
+			code = ticker
+			break
+		}
+	}
+	if n := len(code); n > 2 && strings.IndexByte("-_/", code[n-2]) >= 0 && allLetters(code[:n-2]) && allLetters(code[n-1:]) {
+		return code[:n-2] + "." + code[n-1:]
+	}
+	return code
+}
+
+// MarketOf names the market that a normalised code belongs to by its shape:
+// "China", "Hong Kong" or "US". It is empty for other codes and for companies
+// keyed by name.
+func MarketOf(code string) string {
+	base, suffix, _ := strings.Cut(code, ".")
+	switch {
+	case allDigits(base) && suffix == "HK":
+		return "Hong Kong"
+	case allDigits(base) && len(base) == 6 && (suffix == "" || suffix == "SH" || suffix == "SZ" || suffix == "BJ"):
+		return "China"
+	case allLetters(base) && len(base) <= 5 && (suffix == "" || suffix == "A" || suffix == "B" || suffix == "C"):
+		return "US"
+	case len(code) == 9 && allDigits(code[1:3]) && allDigits(code[8:]) && suffix == "" && codeShaped(code): // a CUSIP
+		return "US"
+	}
+	return ""
+}
+
+func allDigits(s string) bool {
+	return s != "" && !strings.ContainsFunc(s, func(r rune) bool { return r < '0' || r > '9' })
+}
+
+func allLetters(s string) bool {
+	return s != "" && !strings.ContainsFunc(s, func(r rune) bool { return r < 'A' || r > 'Z' })
+}

@@ -1,0 +1,67 @@
+package market
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+)
+
+func TestHolderID(t *testing.T) {
+	for name, want := range map[string]string{
+		"Northwind Capital, L.P.": "northwindcapitallp",
+		"ＮＯＲＴＨＷＩＮＤ　capital lp":    "northwindcapitallp",
+		"青山（集团）有限公司":              "青山集团有限公司",
+		"青山(集团) 有限公司":             "青山集团有限公司",
+		"Fund 1 - 2":              "fund1-2",
+		"Fund 12":                 "fund12",
+		"1号 2期":                   "1号2期",
+		"Straße AG":               "strasseag",
+		"Cafe\u0301":              "café",
+		" *** ":                   "***",
+	} {
+		require.Equal(t, want, HolderID(name), name)
+	}
+}
+
+func TestHolderIDIsTheSameOnTheFastPath(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		name := rapid.StringMatching(`[a-cA-C0-2 .(青山-]{0,12}x`).Draw(t, "name")
+		// The ideographic space forces the general path, and is itself dropped.
+		require.Equal(t, HolderID("\u3000"+name), HolderID(name))
+	})
+}
+
+func TestStockID(t *testing.T) {
+	for want, spellings := range map[string][]string{
+		"000001":    {"000001", "000001.SZ", "sz.000001", "SZ000001", "'000001", `="000001"`, "000001.XSHE", "０００００１"},
+		"000001.SH": {"000001.SH", "sh000001", "000001.SS"},
+		"600519":    {"600519.SS", "600519.0"},
+		"920002":    {"920002.BJ"},
+		"BRK.B":     {"BRK-B", "brk.b", "BRK/B", "BRK_B.N", "BRK-B.US"},
+		"AAPL":      {"AAPL.US", "AAPL.O", "aapl", "NASDAQ:AAPL", "AAPL US Equity"},
+		"NA":        {"NA"},
+		"O":         {"O", "O.N"},
+		"VOD.L":     {"VOD.L"},
+		"0700.HK":   {"700.HK", "00700.HK"},
+		"1":         {"1"},
+		"northwind": {"Northwind"},
+		"acmeltd":   {"Acme Ltd."},
+		"青山集团有限公司":  {"青山(集团)有限公司"},
+	} {
+		for _, text := range spellings {
+			require.Equal(t, want, StockID(text), text)
+		}
+	}
+	_, ok := StockCode("36.677")
+	require.False(t, ok)
+}
+
+func TestMarketOf(t *testing.T) {
+	for code, want := range map[string]string{
+		"000001": "China", "000001.SH": "China", "0700.HK": "Hong Kong", "AAPL": "US", "BRK.B": "US",
+		"03783A100": "US", "VOD.L": "", "acme": "", "青山": "", "PL00001": "", "": "",
+	} {
+		require.Equal(t, want, MarketOf(code), code)
+	}
+}
