@@ -1,0 +1,32 @@
+package config
+
+import (
+	"errors"
+	"time"
+)
+
+// Neo4j says which database to use and how to write to it.
+type Neo4j struct {
+	URI      string        `key:"uri" doc:"The server, as bolt:// or neo4j://, with +s for TLS. Empty means the workspace's local server. Also NEO4J_URI."`
+	Username string        `key:"username" doc:"Also NEO4J_USERNAME."`
+	Password string        `key:"password" doc:"Also NEO4J_PASSWORD." secret:"true"`
+	Database string        `key:"database" doc:"Empty means the server's default. Also NEO4J_DATABASE."`
+	Wait     time.Duration `key:"wait" doc:"How long to wait for a server that is not up yet."`
+	Lease    time.Duration `key:"lease" doc:"How long a silent writer keeps others out."`
+	Batch    int           `key:"batch" doc:"Rows written in one transaction. A batch that the server has no memory for is halved."`
+	Heap     string        `key:"heap" doc:"The local server's heap, such as 4g. Empty sizes it from the machine's memory."`
+	KeepRuns int           `key:"keep_runs" doc:"How many Run records to keep."`
+}
+
+func defaultNeo4j() Neo4j {
+	return Neo4j{Username: "neo4j", Wait: 10 * time.Second, Lease: 2 * time.Minute, Batch: 300_000, KeepRuns: 500}
+}
+
+func (n Neo4j) validate() error {
+	return errors.Join(
+		check(n.Wait >= 0, "neo4j.wait", n.Wait, "0s or more"),
+		check(n.Lease >= time.Second, "neo4j.lease", n.Lease, "1s or more"),
+		check(n.Batch >= 1, "neo4j.batch", n.Batch, "1 or more"),
+		check(n.KeepRuns >= 1, "neo4j.keep_runs", n.KeepRuns, "1 or more"),
+	)
+}

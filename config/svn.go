@@ -1,0 +1,8 @@
+package config
+
+// SVN is the svn section.
+type SVN struct{}
+
+func defaultSVN() SVN { return SVN{} }
+
+func (SVN) validate() error { return nil }

@@ -1,0 +1,42 @@
+package market
+
+// Kind is a kind of input table.
+type Kind string
+
+// The kinds of input.
+const (
+	KindHoldings     Kind = "holdings"
+	KindPrices       Kind = "prices"
+	KindCompanies    Kind = "companies"
+	KindIssuers      Kind = "issuers"
+	KindCorrelations Kind = "correlations"
+	KindAliases      Kind = "aliases"
+)
+
+// Kinds lists every kind of input.
+func Kinds() []Kind {
+	return []Kind{KindHoldings, KindPrices, KindCompanies, KindIssuers, KindCorrelations, KindAliases}
+}
+
+// Dataset is input as it came, with normalised ids. Aliases, CUSIPs and company names that stand for
+// a code are not resolved in it, so that the order of loading does not matter: [Dataset.Snapshot] and
+// [Companies.Resolver] do that. Every part is canonical: sorted as its type says, with no key twice.
+type Dataset struct {
+	Holdings     Holdings
+	Companies    Companies
+	Prices       Prices
+	Issuers      Issuers
+	Correlations []Correlation // by A, then B
+	Aliases      []Alias       // by Alias.ID
+}
+
+// Correlation is a ready-made edge between two stocks, with A < B.
+type Correlation struct {
+	A, B  string
+	Value float64
+}
+
+// Alias says that two spellings are one shareholder. An alias of itself undoes an earlier one.
+type Alias struct {
+	Alias, Holder Holder
+}

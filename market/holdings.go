@@ -1,0 +1,154 @@
+package market
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Holder is a shareholder.
+type Holder struct {
+	ID   string
+	Name string // the commonest spelling at its newest date, ties broken alphabetically
+	// NameDate and NameRows are that date and the number of rows with that spelling, which let a
+	// later load tell whether it knows better.
+	NameDate Date
+	NameRows int32
+	Nominee  bool // a custodian or clearing house; set in snapshots
+}
+
+// Holding is one holder's position in one stock at one date.
+type Holding struct {
+	Holder, Stock int32 // positions in the lists beside the rows
+	Date          Date
+	// Portfolio marks a row reported in a manager's list of stocks, as in 13F, and not in a
+	// stock's list of holders.
+	Portfolio              bool
+	Shares, Percent, Value float64 // Percent runs from 0 to 100
+}
+
+// Holdings is the record of holdings at any number of dates.
+type Holdings struct {
+	Holders []Holder  // by ID
+	Stocks  []string  // sorted ids
+	Rows    []Holding // by date, stock and holder
+	// Amendments has the reports whose filing says how it relates to an earlier one: a 13F
+	// restatement is [Replace], and new holdings are [Merge].
+	Amendments map[Report]Mode
+}
+
+// Report identifies one stock's list of holders, or one manager's list of stocks, at one date.
+type Report struct {
+	Owner     string // the stock's id, or the holder's for a portfolio
+	Portfolio bool
+	Date      Date
+}
+
+// Mode says what becomes of stored rows that a load omits or contradicts.
+type Mode string
+
+// The modes of a load.
+const (
+	Ask     Mode = ""        // refuse, and ask for one of the others
+	Merge   Mode = "merge"   // keep them
+	Replace Mode = "replace" // drop them
+)
+
+// ReportOf returns the report that a row belongs to.
+func (h *Holdings) ReportOf(row Holding) Report {
+	if row.Portfolio {
+		return Report{h.Holders[row.Holder].ID, true, row.Date}
+	}
+	return Report{h.Stocks[row.Stock], false, row.Date}
+}
+
+// Sort puts holders, stocks and rows, given in any order, into the canonical one.
+func (h *Holdings) Sort() {
+	holderAt := sortAndRank(h.Holders, func(holder Holder) string { return holder.ID })
+	stockAt := sortAndRank(h.Stocks, func(id string) string { return id })
+	for i := range h.Rows {
+		row := &h.Rows[i]
+		row.Holder, row.Stock = holderAt[row.Holder], stockAt[row.Stock]
+	}
+	sortRows(h.Rows, len(h.Holders), len(h.Stocks))
+}
+
+func compareRows(a, b Holding) int {
+	return cmp.Or(cmp.Compare(a.Date, b.Date), cmp.Compare(a.Stock, b.Stock), cmp.Compare(a.Holder, b.Holder))
+}
+
+// sortRows orders by date, stock and holder. Stable counting sorts keep millions of rows linear.
+func sortRows(rows []Holding, holders, stocks int) {
+	if slices.IsSortedFunc(rows, compareRows) {
+		return
+	}
+	first, last := rows[0].Date, rows[0].Date
+	for _, row := range rows {
+		first, last = min(first, row.Date), max(last, row.Date)
+	}
+	spare := make([]Holding, len(rows))
+	countingSort(spare, rows, holders, func(row *Holding) int32 { return row.Holder })
+	countingSort(rows, spare, stocks, func(row *Holding) int32 { return row.Stock })
+	if first != last {
+		countingSort(spare, rows, int(last-first)+1, func(row *Holding) int32 { return int32(row.Date - first) })
+		copy(rows, spare)
+	}
+}
+
+func countingSort(sorted, rows []Holding, keys int, key func(*Holding) int32) {
+	next := make([]int32, keys+1)
+	for i := range rows {
+		next[key(&rows[i])+1]++
+	}
+	for k := range keys {
+		next[k+1] += next[k]
+	}
+	for i := range rows {
+		k := key(&rows[i])
+		sorted[next[k]] = rows[i]
+		next[k]++
+	}
+}
+
+// sortAndRank sorts items by id and returns each one's new position, by its old one.
+func sortAndRank[T any](items []T, id func(T) string) []int32 {
+	ids := make([]string, len(items))
+	for i, item := range items {
+		ids[i] = id(item)
+	}
+	order := sortedOrder(ids)
+	rank := make([]int32, len(items))
+	for position, old := range order {
+		rank[old] = int32(position)
+	}
+	copy(items, pick(items, order))
+	return rank
+}
+
+// sortedOrder returns the positions of the ids in ascending order of id.
+func sortedOrder(ids []string) []int32 {
+	order := identityOrder(len(ids))
+	if !slices.IsSorted(ids) {
+		slices.SortFunc(order, func(a, b int32) int { return cmp.Compare(ids[a], ids[b]) })
+	}
+	return order
+}
+
+func identityOrder(n int) []int32 {
+	order := make([]int32, n)
+	for i := range order {
+		order[i] = int32(i)
+	}
+	return order
+}
+
+// pick returns the items at the given positions. A nil list stays nil.
+func pick[T any](items []T, positions []int32) []T {
+	if items == nil {
+		return nil
+	}
+	picked := make([]T, len(positions))
+	for i, position := range positions {
+		picked[i] = items[position]
+	}
+	return picked
+}

@@ -1,0 +1,114 @@
+package market
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Resolver maps a CUSIP, or the id of a company known only by name, to the code that it stands for.
+type Resolver map[string]string
+
+// Resolve returns the id that a stock has in snapshots and results.
+func (r Resolver) Resolve(id string) string { return cmp.Or(r[id], id) }
+
+// Resolver reads the companies that have a code. A full name that several share, as the classes of
+// one company's shares do, stands for the smallest code. A short name that several share stands for none.
+func (c Companies) Resolver() Resolver {
+	resolver, byShortName := Resolver{}, map[string]string{}
+	for _, company := range slices.Backward(c) {
+		full, short := HolderID(company.FullName), HolderID(company.Name)
+		if company.ID == full || company.ID == short {
+			continue
+		}
+		if company.CUSIP != "" {
+			resolver[company.CUSIP] = company.ID
+		}
+		resolver[full] = company.ID
+		if _, shared := byShortName[short]; shared {
+			byShortName[short] = ""
+		} else {
+			byShortName[short] = company.ID
+		}
+	}
+	for name, id := range byShortName {
+		if resolver[name] == "" && id != "" {
+			resolver[name] = id
+		}
+	}
+	delete(resolver, "")
+	return resolver
+}
+
+// Issuers returns the statements up to a date under resolved ids. Where a company has one
+// under its code and one under its name at the same date, the former is kept.
+func (r Resolver) Issuers(all Issuers, upTo Date) Issuers {
+	all.Stocks = slices.Clone(all.Stocks)
+	var direct, renamed []int32
+	for row, id := range all.Stocks {
+		switch {
+		case all.Dates[row] > upTo:
+		case r[id] == "":
+			direct = append(direct, int32(row))
+		default:
+			all.Stocks[row] = r[id]
+			renamed = append(renamed, int32(row))
+		}
+	}
+	if len(direct) == len(all.Stocks) {
+		return all
+	}
+	byKey := func(a, b int32) int {
+		return cmp.Or(strings.Compare(all.Stocks[a], all.Stocks[b]), cmp.Compare(all.Dates[a], all.Dates[b]))
+	}
+	rows := slices.Concat(direct, renamed)
+	slices.SortStableFunc(rows, byKey)
+	return all.Pick(slices.CompactFunc(rows, func(a, b int32) bool { return byKey(a, b) == 0 }))
+}
+
+// Prices returns the panel under resolved ids. A series whose code has one of its own keeps its id.
+func (r Resolver) Prices(p Prices) Prices {
+	ids, taken := slices.Clone(p.Stocks), map[string]bool{}
+	for i, id := range ids {
+		if code := r[id]; code != "" && !taken[code] {
+			if _, priced := slices.BinarySearch(p.Stocks, code); !priced {
+				ids[i], taken[code] = code, true
+			}
+		}
+	}
+	order := sortedOrder(ids)
+	return Prices{p.Days, pick(ids, order), pick(p.Closes, order), pick(p.Adjusted, order)}
+}
+
+// aliasTargets follows chains of aliases to their ends. Spellings in a loop share its smallest id.
+func aliasTargets(aliases []Alias) map[string]Holder {
+	next := make(map[string]Holder, len(aliases))
+	for _, alias := range aliases {
+		next[alias.Alias.ID] = alias.Holder
+	}
+	targets := make(map[string]Holder, len(aliases))
+	for _, alias := range aliases {
+		path, step := []Holder{alias.Alias}, map[string]int{alias.Alias.ID: 0}
+		end := alias.Holder
+		for {
+			if known, ok := targets[end.ID]; ok {
+				end = known
+				break
+			}
+			if start, looped := step[end.ID]; looped {
+				end = slices.MinFunc(path[start:], func(a, b Holder) int { return strings.Compare(a.ID, b.ID) })
+				break
+			}
+			onward, ok := next[end.ID]
+			if !ok {
+				break
+			}
+			step[end.ID] = len(path)
+			path, end = append(path, end), onward
+		}
+		for _, holder := range path {
+			targets[holder.ID] = end
+		}
+	}
+	return targets
+}
