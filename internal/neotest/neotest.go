@@ -1,0 +1,110 @@
+// Package neotest gives tests a real Neo4j.
+//
+// Without Java or Maven a test that asks for one is skipped with the reason,
+// or fails if the variable CI is set.
+package neotest
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/stakegraph/stakegraph/graphdb/local"
+)
+
+// Shared returns an empty database, with no index or constraint, that is the
+// test's alone until it ends. All the test packages of a checkout take turns on
+// one server, so a test must not call Shared twice, nor under a parent that did.
+//
+// STAKEGRAPH_TEST_NEO4J_URI and STAKEGRAPH_TEST_NEO4J_PASSWORD name another
+// server to use, which is wiped; it has no BrowserURL. NEO4J_URI is never read.
+func Shared(t testing.TB) local.Server {
+	t.Helper()
+	dir := sharedDir(t)
+	takeTurn(t, dir)
+	server := local.Server{
+		URI:      os.Getenv("STAKEGRAPH_TEST_NEO4J_URI"),
+		Username: "neo4j",
+		Password: os.Getenv("STAKEGRAPH_TEST_NEO4J_PASSWORD"),
+	}
+	if server.URI == "" {
+		startReaper(t, dir, sharedIdleLimit)
+		server = start(t, dir, local.Options{Heap: "2g"})
+	}
+	wipe(t, server)
+	return server
+}
+
+// Private is a server that one test may kill, restart or misconfigure.
+type Private struct {
+	local.Server
+	// Dir and Options start it again through local.Start.
+	Dir     string
+	Options local.Options
+}
+
+// Own starts a new server for the test alone. It costs several seconds: prefer Shared.
+func Own(t testing.TB, opts local.Options) Private {
+	t.Helper()
+	if opts.Heap == "" {
+		opts.Heap = "512m"
+	}
+	dir := Workspace(t)
+	return Private{Server: start(t, dir, opts), Dir: dir, Options: opts}
+}
+
+// Workspace returns an empty folder. A server that the test starts in it is
+// stopped when the test ends, even if the test's process is killed.
+func Workspace(t testing.TB) string {
+	t.Helper()
+	dir := t.TempDir()
+	StopAfter(t, dir)
+	return dir
+}
+
+// StopAfter sees to it that a server started in the workspace dir does not outlive the test.
+func StopAfter(t testing.TB, dir string) {
+	t.Helper()
+	takeTurn(t, dir)
+	startReaper(t, dir, 0)
+	t.Cleanup(func() {
+		_, err := local.Stop(context.Background(), dir)
+		require.NoError(t, err)
+	})
+}
+
+// Skip skips a test for want of something that the machine lacks. In CI nothing may be lacking, so it fails there.
+func Skip(t testing.TB, reason any) {
+	t.Helper()
+	if os.Getenv("CI") != "" {
+		t.Fatal(reason)
+	}
+	t.Skip(reason)
+}
+
+func start(t testing.TB, dir string, opts local.Options) local.Server {
+	t.Helper()
+	server, err := local.Start(t.Context(), dir, opts)
+	if errors.Is(err, local.ErrNoJava) || errors.Is(err, local.ErrNoMaven) {
+		Skip(t, err)
+	}
+	require.NoError(t, err)
+	return server
+}
+
+// sharedDir is named after the path of this source file, so each checkout has its own.
+func sharedDir(t testing.TB) string {
+	t.Helper()
+	cache, err := os.UserCacheDir()
+	require.NoError(t, err)
+	_, source, _, _ := runtime.Caller(0)
+	checkout := sha256.Sum256([]byte(source))
+	return filepath.Join(cache, "stakegraph", "tests", fmt.Sprintf("%x", checkout[:6]))
+}
