@@ -1,0 +1,113 @@
+package community
+
+import (
+	"context"
+
+	"github.com/stakegraph/stakegraph/internal/parallel"
+)
+
+// Starts on the groups that all earlier starts agree on are cheap, so there are more of them:
+// as many as fit in the work of this many starts on the whole graph, up to a limit.
+const (
+	consensusWork      = 2
+	maxConsensusStarts = 64
+	minStartWork       = 20_000 // in edges; a small graph gets more starts for no felt cost
+)
+
+// bestOfStarts runs LPAm+ several times. It then contracts the groups of nodes that every run
+// kept together, where only the disputed choices remain, and runs it again on those (the core
+// groups of Ovelgönne and Geyer-Schulz, 2013).
+func bestOfStarts(ctx context.Context, l *level, starts int, seed uint64) []int32 {
+	budget := max(l.Edges(), minStartWork)
+	starts = max(starts, min(maxConsensusStarts, starts*budget/(l.Edges()+1)))
+	runs := runStarts(ctx, l, starts, seed, 0)
+	if ctx.Err() != nil {
+		return nil
+	}
+	groups := agreement(runs)
+	s := newSearch(ctx, l.Nodes(), seed, 1)
+	coarse := s.contract(l, groups, renumber(groups))
+	again := runStarts(ctx, coarse, min(maxConsensusStarts, consensusWork*budget/(coarse.Edges()+1)), seed, 1)
+	if ctx.Err() != nil {
+		return nil
+	}
+	for _, run := range runs {
+		labels := make([]int32, coarse.Nodes())
+		for u, group := range groups {
+			labels[group] = run[u]
+		}
+		again = append(again, labels)
+	}
+	best, highest := again[0], coarse.modularity(again[0])
+	for _, labels := range again[1:] {
+		if q := coarse.modularity(labels); q > highest {
+			best, highest = labels, q
+		}
+	}
+	return s.lpamPlus(l, compose(groups, best))
+}
+
+func runStarts(ctx context.Context, l *level, starts int, seed, round uint64) [][]int32 {
+	runs := make([][]int32, starts)
+	// The caller asks the context itself whether it ended.
+	_ = parallel.For(ctx, starts, func(_, start int) {
+		s := newSearch(ctx, l.Nodes(), seed, uint64(start+1)<<1|round)
+		runs[start] = s.lpamPlus(l, identity(l.Nodes()))
+	})
+	return runs
+}
+
+// agreement labels alike the nodes that share a community in every run.
+func agreement(runs [][]int32) []int32 {
+	groups := make([]int32, len(runs[0]))
+	for _, labels := range runs {
+		first := map[[2]int32]int32{}
+		for u, label := range labels {
+			key := [2]int32{groups[u], label}
+			if _, met := first[key]; !met {
+				first[key] = int32(u)
+			}
+			groups[u] = first[key]
+		}
+	}
+	return groups
+}
+
+// lpamPlus alternates moving nodes and merging communities until neither gains. The labels that
+// it returns are renumbered.
+func (s *search) lpamPlus(l *level, labels []int32) []int32 {
+	s.moveNodes(l, labels)
+	for {
+		merged := s.mergePairs(s.contract(l, labels, renumber(labels)))
+		if merged == nil {
+			return labels
+		}
+		s.moveNodes(l, compose(labels, merged))
+	}
+}
+
+// mergePairs joins every two communities that are each other's best partner and gain by it.
+// It returns the new label of each, or nil where there are no such two.
+func (s *search) mergePairs(communities *level) []int32 {
+	partner := identity(communities.Nodes())
+	for c := range int32(communities.Nodes()) {
+		bestGain := 0.0
+		weights := communities.NeighborWeights(c)
+		for i, other := range communities.Neighbors(c) {
+			gain := weights[i]*(1-tolerance) - communities.penalty*(communities.strengths[c]*communities.strengths[other])
+			if gain > bestGain || gain == bestGain && gain > 0 && other < partner[c] {
+				partner[c], bestGain = other, gain
+			}
+		}
+	}
+	labels, merged := identity(communities.Nodes()), false
+	for c, other := range partner {
+		if int(other) < c && int(partner[other]) == c {
+			labels[c], merged = other, true
+		}
+	}
+	if !merged || s.ctx.Err() != nil {
+		return nil
+	}
+	return labels
+}
