@@ -140,7 +140,7 @@ func (j jvm) server(h home, opts Options) *exec.Cmd {
 	}
 	// The parallel collector favours throughput, which suits bulk writes.
 	args := append(heap, "-XX:+UseParallelGC", mainClass, h.flag(), "--config-dir="+h.path("conf"), "--console-mode")
-	cmd := exec.Command(j.java, j.args(args...)...) //nolint:noctx // The server outlives its caller.
+	cmd := exec.Command(j.java, j.args(args...)...)
 	cmd.Dir = string(h)
 	return cmd
 }

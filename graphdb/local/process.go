@@ -29,7 +29,7 @@ func (h home) owns(pid int) bool {
 	if pid <= 0 {
 		return false
 	}
-	p := process.Process{Pid: int32(pid)} //nolint:gosec // Process ids fit in 32 bits.
+	p := process.Process{Pid: int32(pid)}
 	commandLine, err := p.Cmdline()
 	// Windows quotes arguments that have spaces.
 	return err == nil && strings.Contains(strings.ReplaceAll(commandLine, `"`, ""), strings.ReplaceAll(h.flag(), `"`, "")+" --")

@@ -25,7 +25,8 @@ const (
 	sharedIdleLimit = 90 * time.Second
 )
 
-func init() { //nolint:gochecknoinits // The reaper must take over before the test binary's own main.
+// The reaper must take over before the test binary's own main.
+func init() {
 	if len(os.Args) == 4 && os.Args[1] == reaperArg {
 		idleLimit, _ := time.ParseDuration(os.Args[3])
 		reap(os.Args[2], idleLimit)
@@ -49,7 +50,7 @@ func startReaper(t testing.TB, dir string, idleLimit time.Duration) {
 	t.Helper()
 	binary, err := os.Executable()
 	require.NoError(t, err)
-	_, err = detach.Start(exec.Command(binary, reaperArg, dir, idleLimit.String())) //nolint:noctx // It outlives the test.
+	_, err = detach.Start(exec.Command(binary, reaperArg, dir, idleLimit.String()))
 	require.NoError(t, err)
 }
 
