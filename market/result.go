@@ -5,12 +5,13 @@ package market
 // A result also declares what its job owns: it always has the job's tables, columns and link type,
 // even when they have no rows, and publishing removes those properties and links everywhere else.
 type Result struct {
-	// The runner sets these five.
+	// The runner sets these six.
 	Job         string
 	AsOf        Date
 	Fingerprint string
 	Settings    map[string]any
 	Seconds     float64 // the computation alone
+	Skipped     string  // why the job had nothing to do; such a result is otherwise empty
 
 	Tables []Table // at most one a label
 	Links  *Links  // nil for a job that writes none

@@ -1,0 +1,61 @@
+package enrich
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/stakegraph/stakegraph/market"
+)
+
+// Analysis gathers what a report shows: the current results, or with a date each job's newest up to it.
+func (r *Runner) Analysis(ctx context.Context, asOf market.Date) (analysis *market.Analysis, err error) {
+	if r.inputs.inventory, err = r.Store.Inventory(ctx); err != nil {
+		return nil, err
+	}
+	limit := cmp.Or(asOf, market.Latest)
+	date := holdingsDate(r.inputs.inventory, limit)
+	selection := market.Selection{Kinds: []market.Kind{market.KindHoldings}, From: r.Settings.Holdings.Rules().Oldest(date), To: date}
+	if err := r.fetch(ctx, selection); err != nil {
+		return nil, err
+	}
+	analysis = &market.Analysis{
+		AsOf: date, Inputs: map[string]int{}, Settings: r.Settings.Values(),
+		Snapshot: r.snapshot(limit), Companies: r.inputs.data.Companies,
+	}
+	maps.Copy(analysis.Inputs, r.inputs.inventory.Counts)
+	maps.Copy(analysis.Inputs, analysis.Snapshot.Counts())
+
+	stored, err := r.Store.Stored(ctx)
+	if err != nil {
+		return nil, err
+	}
+	rank := func(entry market.Stored) uint { return uint(slices.Index(jobNames(r.Jobs), entry.Job)) } // others last
+	slices.SortStableFunc(stored, func(a, b market.Stored) int { return cmp.Compare(rank(a), rank(b)) })
+	var previous *market.Result
+	for _, entry := range stored {
+		if entry.AsOf > limit {
+			continue
+		}
+		result, err := r.Store.Result(ctx, entry.Job, entry.AsOf)
+		if err != nil {
+			return nil, err
+		}
+		if result == nil || result.Skipped != "" {
+			continue
+		}
+		moment := market.Moment{Job: result.Job, AsOf: result.AsOf, Summary: result.Summary, Communities: result.Communities}
+		if previous != nil && previous.Job == result.Job {
+			moment.Flows = market.MatchCommunities(previous, result)
+			analysis.Results[len(analysis.Results)-1] = result
+		} else {
+			analysis.Results = append(analysis.Results, result)
+		}
+		analysis.History, previous = append(analysis.History, moment), result
+		if len(analysis.Snapshot.Rows) == 0 {
+			analysis.AsOf = max(analysis.AsOf, result.AsOf)
+		}
+	}
+	return analysis, nil
+}

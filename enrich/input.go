@@ -1,0 +1,163 @@
+package enrich
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/stakegraph/stakegraph/enrich/job"
+	"github.com/stakegraph/stakegraph/market"
+)
+
+// inputs is the data that a runner has pulled, and what it has derived from it for jobs to share.
+type inputs struct {
+	inventory *market.Inventory
+	selection market.Selection
+	data      *market.Dataset
+	resolver  market.Resolver
+
+	mutex     sync.Mutex
+	snapshots []*market.Snapshot // the last few used
+}
+
+const snapshotsKept = 3
+
+// pull fetches at once all that some steps read, unless it is here already.
+func (r *Runner) pull(ctx context.Context, steps []Step) (err error) {
+	if len(steps) == 0 {
+		return nil
+	}
+	if r.inputs.inventory, err = r.Store.Inventory(ctx); err != nil {
+		return err
+	}
+	var selection market.Selection
+	for i := range steps {
+		selection = selection.With(r.selectionOf(findJob(r.Jobs, steps[i].Job), &steps[i]))
+	}
+	return r.fetch(ctx, selection)
+}
+
+func (r *Runner) selectionOf(j *job.Job, step *Step) market.Selection {
+	return market.Selection{
+		Kinds: kindsOf(j, r.inputs.inventory),
+		From:  oldestHoldings(j, step, r.inputs.inventory, r.Settings),
+		To:    min(step.AsOf, r.inputs.inventory.Current),
+	}
+}
+
+func (r *Runner) fetch(ctx context.Context, selection market.Selection) (err error) {
+	in := &r.inputs
+	if in.data != nil && in.selection.Covers(selection) {
+		return nil
+	}
+	selection = in.selection.With(selection)
+	if in.data, err = r.Store.Pull(ctx, selection); err != nil {
+		return err
+	}
+	in.selection, in.resolver = selection, in.data.Companies.Resolver()
+	return nil
+}
+
+// Input gathers what a job may read at a step. It returns a [job.Skip] where a job that it reads was skipped.
+func (r *Runner) Input(ctx context.Context, j *job.Job, step *Step) (input *job.Input, err error) {
+	if r.inputs.inventory, err = r.Store.Inventory(ctx); err != nil {
+		return nil, err
+	}
+	if err := r.fetch(ctx, r.selectionOf(j, step)); err != nil {
+		return nil, err
+	}
+	if input, err = r.inputAt(ctx, j, step.AsOf, step.Reads); err != nil {
+		return nil, err
+	}
+	input.Past = !step.Current
+	input.Previous = func() (*market.Result, error) { return r.previous(ctx, step) }
+	if j.Looks == job.AtPrevious {
+		input.Before, err = r.inputAt(ctx, j, step.Before, step.ReadsBefore)
+	}
+	return input, err
+}
+
+func (r *Runner) inputAt(ctx context.Context, j *job.Job, asOf market.Date, reads []Ref) (*job.Input, error) {
+	in := &r.inputs
+	input := &job.Input{AsOf: asOf, Past: true, Settings: r.Settings, Companies: in.data.Companies, Upstream: map[string]*market.Result{}}
+	input.SnapshotAt = func(market.Date) *market.Snapshot { return &market.Snapshot{} }
+	for _, kind := range kindsOf(j, in.inventory) {
+		switch kind {
+		case market.KindHoldings:
+			input.SnapshotAt = func(date market.Date) *market.Snapshot { return r.snapshot(min(date, asOf)) }
+			if snapshot := r.snapshot(asOf); len(snapshot.Rows) > 0 {
+				input.Snapshot = snapshot
+			}
+		case market.KindPrices:
+			input.Prices = in.resolver.Prices(in.data.Prices.Between(market.Undated, asOf))
+		case market.KindIssuers:
+			input.Issuers = in.resolver.Issuers(in.data.Issuers, asOf)
+		case market.KindCorrelations:
+			input.Correlations = in.data.Correlations
+		}
+	}
+	for _, ref := range reads {
+		result, err := r.Store.Result(ctx, ref.Job, ref.AsOf)
+		switch {
+		case err != nil:
+			return nil, err
+		case result == nil:
+			return nil, fmt.Errorf("it reads %s, which has not been computed", ref)
+		case result.Skipped != "":
+			return nil, &job.Skip{Reason: ref.Job + " was skipped"}
+		}
+		input.Upstream[ref.Job] = result
+	}
+	return input, nil
+}
+
+// snapshot returns the snapshot of the newest holdings up to a date.
+func (r *Runner) snapshot(limit market.Date) *market.Snapshot {
+	in := &r.inputs
+	in.mutex.Lock()
+	defer in.mutex.Unlock()
+	date := holdingsDate(in.inventory, limit)
+	for _, snapshot := range in.snapshots {
+		if snapshot.AsOf == date {
+			return snapshot
+		}
+	}
+	snapshot := in.data.Snapshot(date, r.Settings.Holdings.Rules())
+	in.snapshots = append(in.snapshots[max(0, len(in.snapshots)+1-snapshotsKept):], snapshot)
+	return snapshot
+}
+
+// previous returns the newest finished result of a step's job up to its date.
+func (r *Runner) previous(ctx context.Context, step *Step) (*market.Result, error) {
+	stored, err := r.Store.Stored(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range slices.Backward(stored) {
+		if entry.Job == step.Job && entry.AsOf <= step.AsOf && entry.Fingerprint != "" {
+			return r.Store.Result(ctx, entry.Job, entry.AsOf)
+		}
+	}
+	return nil, nil
+}
+
+// InputOf gathers the input of a job that is not among the runner's, such as one that a command
+// runs by itself, at the newest data up to a date. The jobs that it reads are brought up to date first.
+func (r *Runner) InputOf(ctx context.Context, j job.Job, asOf market.Date) (*job.Input, error) {
+	with := &Runner{Store: r.Store, Settings: r.Settings, Jobs: r.Jobs, Progress: r.Progress}
+	if findJob(r.Jobs, j.Name) == nil {
+		with.Jobs = append(slices.Clone(r.Jobs), j)
+	}
+	steps, err := with.Plan(ctx, Request{Jobs: []string{j.Name}, AsOf: asOf})
+	if err != nil {
+		return nil, err
+	}
+	step := &steps[len(steps)-1]
+	for _, ref := range step.Needs() {
+		if _, err := r.Run(ctx, Request{Jobs: []string{ref.Job}, AsOf: ref.AsOf}); err != nil {
+			return nil, err
+		}
+	}
+	return r.Input(ctx, &j, step)
+}

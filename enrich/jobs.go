@@ -1,0 +1,15 @@
+package enrich
+
+import (
+	"github.com/stakegraph/stakegraph/enrich/job"
+)
+
+// Jobs returns every job, in the order in which they run and are reported.
+func Jobs() []job.Job {
+	return []job.Job{
+		// holders, stocks, ownership, control, change, correlation, blocks, comovement, ego, risk
+	}
+}
+
+// JobNames returns the names of [Jobs].
+func JobNames() []string { return jobNames(Jobs()) }

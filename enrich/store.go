@@ -1,0 +1,21 @@
+// Package enrich orders the jobs, skips those that are up to date, and publishes the results of the rest.
+package enrich
+
+import (
+	"context"
+
+	"github.com/stakegraph/stakegraph/market"
+)
+
+// Store keeps data and results: Neo4j, or [Memory] for a run without a database.
+type Store interface {
+	// Inventory says what is loaded. It fails while a load is unfinished.
+	Inventory(ctx context.Context) (*market.Inventory, error)
+	Pull(ctx context.Context, selection market.Selection) (*market.Dataset, error)
+	// Stored lists the results, by job and then date. An unfinished one has no fingerprint.
+	Stored(ctx context.Context) ([]market.Stored, error)
+	// Result returns a stored result, or nil where there is none.
+	Result(ctx context.Context, job string, asOf market.Date) (*market.Result, error)
+	// Publish stores a result, and may renumber its communities.
+	Publish(ctx context.Context, result *market.Result, placement market.Placement) error
+}

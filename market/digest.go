@@ -1,0 +1,156 @@
+package market
+
+import (
+	"math"
+
+	"github.com/zeebo/xxh3"
+)
+
+// Part describes the rows of one kind at one date. Prices have a part a month, at its last trading day.
+type Part struct {
+	Digest uint64 `json:"digest"` // a sum over rows, so their order does not matter
+	Rows   int    `json:"rows"`
+}
+
+// hash chains values into a digest.
+type hash uint64
+
+func (h hash) text(s string) hash { return hash(xxh3.HashStringSeed(s, uint64(h))) }
+
+// word is the SplitMix64 finaliser: text hashing would be too slow for millions of numbers.
+func (h hash) word(w uint64) hash {
+	x := (uint64(h) ^ w) + 0x9e3779b97f4a7c15
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return hash(x ^ x>>31)
+}
+
+func (h hash) number(x float64) hash {
+	if math.IsNaN(x) {
+		return h.word(1)
+	}
+	return h.word(math.Float64bits(x))
+}
+
+func (h hash) flag(set bool) hash {
+	if set {
+		return h.word(1)
+	}
+	return h.word(0)
+}
+
+func (p *Part) add(row hash) {
+	p.Digest += uint64(row)
+	p.Rows++
+}
+
+// Parts returns the digests of one kind of data, by date.
+func (d *Dataset) Parts(kind Kind) map[Date]Part {
+	var undated Part
+	switch kind {
+	case KindHoldings:
+		return d.Holdings.parts()
+	case KindPrices:
+		return d.Prices.parts()
+	case KindIssuers:
+		return d.Issuers.parts()
+	case KindCompanies:
+		for _, c := range d.Companies {
+			if c.Name != "" || c.FullName != "" || c.Sector != "" || c.CUSIP != "" {
+				undated.add(hash(0).text(c.ID).text(c.Name).text(c.FullName).text(c.Sector).text(c.CUSIP))
+			}
+		}
+	case KindCorrelations:
+		for _, edge := range d.Correlations {
+			undated.add(hash(0).text(edge.A).text(edge.B).number(edge.Value))
+		}
+	case KindAliases:
+		for _, alias := range d.Aliases {
+			undated.add(hash(0).text(alias.Alias.ID).text(alias.Holder.ID))
+		}
+	}
+	if undated.Rows == 0 {
+		return map[Date]Part{}
+	}
+	return map[Date]Part{Undated: undated}
+}
+
+// NamesDigest covers the holders' display names, which no one date owns.
+func (h *Holdings) NamesDigest() uint64 {
+	var names Part
+	for _, holder := range h.Holders {
+		names.add(hash(0).text(holder.ID).text(holder.Name))
+	}
+	return names.Digest
+}
+
+func (h *Holdings) parts() map[Date]Part {
+	holders, stocks := make([]hash, len(h.Holders)), make([]hash, len(h.Stocks))
+	for i, holder := range h.Holders {
+		holders[i] = hash(0).text(holder.ID)
+	}
+	for i, id := range h.Stocks {
+		stocks[i] = hash(1).text(id)
+	}
+	parts := map[Date]Part{}
+	for _, date := range h.Dates() {
+		var part Part
+		for _, row := range h.Between(date, date) {
+			part.add(holders[row.Holder].word(uint64(stocks[row.Stock])).flag(row.Portfolio).number(row.Shares).number(row.Percent).number(row.Value))
+		}
+		parts[date] = part
+	}
+	return parts
+}
+
+func (p Prices) parts() map[Date]Part {
+	month := make([]int, len(p.Days))
+	var lastDays []Date
+	for i, day := range p.Days {
+		if i == 0 || day > p.Days[i-1].MonthEnd() {
+			lastDays = append(lastDays, day)
+		}
+		month[i] = len(lastDays) - 1
+		lastDays[month[i]] = day
+	}
+	months := make([]Part, len(lastDays))
+	for stock, closes := range p.Closes {
+		id := hash(0).text(p.Stocks[stock]).flag(p.Adjusted[stock])
+		for i, price := range closes {
+			if !math.IsNaN(price) {
+				months[month[i]].add((id + hash(p.Days[i])<<32).number(price))
+			}
+		}
+	}
+	parts := make(map[Date]Part, len(months))
+	for i, part := range months {
+		parts[lastDays[i]] = part
+	}
+	return parts
+}
+
+func (s Issuers) parts() map[Date]Part {
+	rows := make([]hash, len(s.Stocks))
+	for row, id := range s.Stocks {
+		rows[row] = hash(0).text(id)
+	}
+	for _, column := range s.Columns {
+		name := uint64(hash(0).text(column.Name))
+		for row := range rows {
+			switch {
+			case column.Missing(row):
+			case column.Type == Text:
+				rows[row] = rows[row].word(name).text(column.Texts[row])
+			default:
+				rows[row] = rows[row].word(name).number(column.Floats[row])
+			}
+		}
+	}
+	parts := map[Date]Part{}
+	for row, date := range s.Dates {
+		part := parts[date]
+		part.add(rows[row])
+		parts[date] = part
+	}
+	return parts
+}

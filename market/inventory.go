@@ -1,0 +1,85 @@
+package market
+
+import (
+	"maps"
+	"math"
+	"slices"
+)
+
+// Latest is later than every real date.
+const Latest Date = math.MaxInt32 - 1
+
+// Inventory says what data is loaded, without the data.
+type Inventory struct {
+	Parts map[Kind]map[Date]Part `json:"parts"`
+	Names uint64                 `json:"names"` // see [Holdings.NamesDigest]
+	// Current is the date of the current snapshot. Newer holdings are held back.
+	Current Date           `json:"current"`
+	Counts  map[string]int `json:"counts"` // as in [Analysis.Inputs]
+}
+
+// Dates returns the dates of one kind of data in ascending order, without holdings that are held back.
+func (v *Inventory) Dates(kind Kind) []Date {
+	dates := slices.Sorted(maps.Keys(v.Parts[kind]))
+	if kind == KindHoldings {
+		dates = slices.DeleteFunc(dates, func(date Date) bool { return date > v.Current })
+	}
+	return dates
+}
+
+// Selection names the data to fetch from a store, which may return more. Companies always come.
+type Selection struct {
+	Kinds    []Kind // holdings bring aliases with them
+	From, To Date   // of the holdings
+}
+
+// Covers reports whether the selection includes all of another.
+func (s Selection) Covers(other Selection) bool {
+	return !slices.ContainsFunc(other.Kinds, func(kind Kind) bool {
+		return !slices.Contains(s.Kinds, kind) || kind == KindHoldings && (other.From < s.From || other.To > s.To)
+	})
+}
+
+// With returns the smallest selection that covers both.
+func (s Selection) With(other Selection) Selection {
+	if slices.Contains(other.Kinds, KindHoldings) {
+		if slices.Contains(s.Kinds, KindHoldings) {
+			other.From, other.To = min(s.From, other.From), max(s.To, other.To)
+		}
+		s.From, s.To = other.From, other.To
+	}
+	s.Kinds = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Kinds, other.Kinds))))
+	return s
+}
+
+// Stored describes a stored result.
+type Stored struct {
+	Job         string `json:"job"`
+	AsOf        Date   `json:"asOf"`
+	Fingerprint string `json:"fingerprint"`
+	Placement
+}
+
+// Placement says how a result is kept.
+type Placement struct {
+	Current bool `json:"current"` // its links and properties are in the graph
+	Lasting bool `json:"lasting"` // it stays when a newer one becomes current
+}
+
+// Has reports whether the dataset has rows of a kind.
+func (d *Dataset) Has(kind Kind) bool {
+	switch kind {
+	case KindHoldings:
+		return len(d.Holdings.Rows) > 0
+	case KindPrices:
+		return len(d.Prices.Stocks) > 0
+	case KindCompanies:
+		return len(d.Companies) > 0
+	case KindIssuers:
+		return len(d.Issuers.Stocks) > 0
+	case KindCorrelations:
+		return len(d.Correlations) > 0
+	default:
+		return len(d.Aliases) > 0
+	}
+}
