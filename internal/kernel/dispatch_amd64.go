@@ -58,6 +58,60 @@ func transpose[T Float](set instructionSet, dst []T, stride int, m Matrix[T]) {
 	}
 }
 
+func dot(set instructionSet, x, y []float64) float64 {
+	if set == portable {
+		return dotGo(x, y)
+	}
+	return dotAVX2(x, y)
+}
+
+func axpy(set instructionSet, alpha float64, x, y []float64) {
+	if set == portable {
+		axpyGo(alpha, x, y)
+	} else {
+		axpyAVX2(alpha, x, y)
+	}
+}
+
+func logs(set instructionSet, dst, src []float64) {
+	if set == portable {
+		logsGo(dst, src)
+	} else {
+		logsAVX2(dst, src)
+	}
+}
+
+func passRows(set instructionSet, pass rowPass, f *fourRows) {
+	switch {
+	case set == portable:
+		passRowsGo(pass, f)
+	case pass == project:
+		projectAVX2(f)
+	case pass == combine:
+		combineAVX2(f)
+	default:
+		projectAndCombineAVX2(f)
+	}
+}
+
+//go:noescape
+func dotAVX2(x, y []float64) float64
+
+//go:noescape
+func axpyAVX2(alpha float64, x, y []float64)
+
+//go:noescape
+func logsAVX2(dst, src []float64)
+
+//go:noescape
+func projectAVX2(f *fourRows)
+
+//go:noescape
+func combineAVX2(f *fourRows)
+
+//go:noescape
+func projectAndCombineAVX2(f *fourRows)
+
 //go:noescape
 func tile32AVX512(t *tile)
 

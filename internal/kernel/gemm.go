@@ -13,12 +13,17 @@ const (
 	// inPlaceBytes is the span up to which an operand is cached well enough that copying it would not pay.
 	inPlaceBytes = 96 << 10
 	maxTileRows  = 8
+	maxTileBytes = 192
+	// A transposed a is packed many strips at a time, so that it is read in long runs. The odd stride spreads a strip
+	// over the sets of the cache.
+	stripsRows, stripsStride = 96, 104
 )
 
 // workspace holds packed operands. The first field is aligned because the whole is a large allocation.
 type workspace struct {
-	block [blockDepth * blockBytes / 8]float64
-	strip [blockDepth * maxTileRows]float64
+	block  [blockDepth * blockBytes / 8]float64
+	strips [blockDepth * stripsStride]float64
+	saved  [maxTileRows * maxTileBytes / 8]float64
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
@@ -42,8 +47,7 @@ type product[T Float] struct {
 	set         instructionSet
 	alpha, beta T
 	a, b, c     Matrix[T]
-	// With upper set, tiles that lie wholly below the diagonal are skipped. The diagonal passes through row
-	// diagonal of the first column.
+	// With upper set, only the elements (i, j) with i <= j+diagonal are computed.
 	upper    bool
 	diagonal int
 }
@@ -53,7 +57,7 @@ func (p product[T]) run() {
 		return
 	}
 	if p.a.Cols == 0 {
-		scale(p.beta, p.c)
+		p.scale()
 		return
 	}
 	work := workspaces.Get().(*workspace)
@@ -84,10 +88,9 @@ func (p *product[T]) block(work *workspace, left, right, front, back int) {
 	t.bStride = b.RowStride * size
 	if b.ColStride != 1 || (depth*t.bStride > inPlaceBytes && p.c.Rows > 2*tileRows) {
 		panels, panelStep, t.bStride = viewAs[T](work.block[:]), tileCols*depth, tileBytes
-		for j := 0; j < b.Cols; j += tileCols {
-			pack(p.set, panels[j*depth:], tileCols, b.Slice(0, depth, j, min(j+tileCols, b.Cols)))
-		}
+		packPanels(p.set, panels, tileCols, b)
 	}
+	packStrips := p.a.ColStride != 1 && depth*p.a.ColStride*size > inPlaceBytes && b.Cols > tileCols
 
 	for top := 0; top < p.c.Rows; top += tileRows {
 		if p.upper && top >= right+p.diagonal {
@@ -95,10 +98,12 @@ func (p *product[T]) block(work *workspace, left, right, front, back int) {
 		}
 		t.rows = min(tileRows, p.c.Rows-top)
 		a := p.a.Slice(top, top+t.rows, front, back)
-		if a.ColStride != 1 && depth*a.ColStride*size > inPlaceBytes && b.Cols > tileCols {
-			strip := viewAs[T](work.strip[:])
-			pack(p.set, strip, tileRows, a.T())
-			a.Data, a.RowStride, a.ColStride = strip, 1, tileRows
+		if packStrips {
+			strips := viewAs[T](work.strips[:])
+			if top%stripsRows == 0 {
+				pack(p.set, strips, stripsStride, p.a.Slice(top, min(top+stripsRows, p.a.Rows), front, back).T())
+			}
+			a.Data, a.RowStride, a.ColStride = strips[top%stripsRows:], 1, stripsStride
 		}
 		t.a, t.aRowStride, t.aColStride = unsafe.Pointer(&a.Data[0]), a.RowStride*size, a.ColStride*size
 		for j, panel := left, 0; j < right; j, panel = j+tileCols, panel+panelStep {
@@ -107,7 +112,43 @@ func (p *product[T]) block(work *workspace, left, right, front, back int) {
 				continue
 			}
 			t.b, t.c = unsafe.Pointer(&panels[panel]), unsafe.Pointer(&p.c.Data[top*p.c.RowStride+j])
-			multiplyTile[T](p.set, &t)
+			if p.upper && top+t.rows-1 > j+p.diagonal {
+				p.diagonalTile(work, &t, top, j)
+			} else {
+				multiplyTile[T](p.set, &t)
+			}
+		}
+	}
+}
+
+// diagonalTile computes a whole tile, then puts back what was below the diagonal.
+func (p *product[T]) diagonalTile(work *workspace, t *tile, top, left int) {
+	c := p.c.Slice(top, top+t.rows, left, left+t.cols)
+	saved := Dense(c.Rows, c.Cols, viewAs[T](work.saved[:]))
+	pack(p.set, saved.Data, c.Cols, c)
+	multiplyTile[T](p.set, t)
+	for i := range c.Rows {
+		copy(c.Row(i), saved.Row(i)[:p.firstColumn(top+i, left, c.Cols)])
+	}
+}
+
+// firstColumn returns how many of the n elements from (row, left) on are left alone.
+func (p *product[T]) firstColumn(row, left, n int) int {
+	if !p.upper {
+		return 0
+	}
+	return min(max(row-p.diagonal-left, 0), n)
+}
+
+// packPanels copies each width columns of m into a row-major panel of their own, reading m in the order it is stored.
+func packPanels[T Float](set instructionSet, dst []T, width int, m Matrix[T]) {
+	height := m.Rows
+	if m.ColStride == 1 {
+		height = maxTileRows
+	}
+	for i := 0; i < m.Rows; i += height {
+		for j := 0; j < m.Cols; j += width {
+			pack(set, dst[j*m.Rows+i*width:], width, m.Slice(i, min(i+height, m.Rows), j, min(j+width, m.Cols)))
 		}
 	}
 }
@@ -123,15 +164,10 @@ func pack[T Float](set instructionSet, dst []T, stride int, m Matrix[T]) {
 	}
 }
 
-func scale[T Float](factor T, m Matrix[T]) {
-	for i := range m.Rows {
-		row := m.Row(i)
-		if factor == 0 {
-			clear(row)
-		}
-		for j := range row {
-			row[j] *= factor
-		}
+// scale is the product of operands with no terms.
+func (p *product[T]) scale() {
+	for i := range p.c.Rows {
+		Scale(p.beta, p.c.Row(i)[p.firstColumn(i, 0, p.c.Cols):])
 	}
 }
 

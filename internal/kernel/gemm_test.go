@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -45,9 +46,13 @@ func checkGemm[T Float](t *rapid.T, set instructionSet, rng *rand.Rand, toleranc
 	a, b := randomMatrix[T](rng, m, k, rng.IntN(2) == 0), randomMatrix[T](rng, k, n, rng.IntN(2) == 0)
 	c := randomMatrix[T](rng, m, n, false)
 	alpha, beta := T(rng.NormFloat64()), []T{0, 1, -0.5}[rng.IntN(3)]
+	upper := rng.IntN(3) == 0
 	want := slices.Clone(c.Data)
 	for i := range m {
 		for j := range n {
+			if upper && i > j {
+				continue
+			}
 			var sum float64
 			for l := range k {
 				sum += float64(a.At(i, l)) * float64(b.At(l, j))
@@ -58,7 +63,7 @@ func checkGemm[T Float](t *rapid.T, set instructionSet, rng *rand.Rand, toleranc
 			}
 		}
 	}
-	product[T]{set: set, alpha: alpha, beta: beta, a: a, b: b, c: c}.run()
+	product[T]{set: set, alpha: alpha, beta: beta, a: a, b: b, c: c, upper: upper}.run()
 	requireClose(t, want, c.Data, tolerance)
 }
 
@@ -76,6 +81,26 @@ func TestGemmEqualsTheDefinition(t *testing.T) {
 		checkGemm[float64](t, set, rng, 1e-12)
 		checkGemm[float32](t, set, rng, 1e-4)
 	})
+}
+
+func TestParallelProductsEqualTheSerialOneBitForBit(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	for _, n := range []int{97, 301} {
+		a, want := randomMatrix[float64](rng, n, 530, false), Zeros[float64](n, n)
+		Gemm(2, a, a.T(), 0, want)
+		for _, threads := range []int{1, 7} {
+			runtime.GOMAXPROCS(threads)
+			full, upper := Zeros[float64](n, n), Zeros[float64](n, n)
+			require.NoError(t, ParallelGemm(t.Context(), 2, a, a.T(), 0, full))
+			require.NoError(t, UpperGemm(t.Context(), 2, a, a.T(), 0, upper))
+			requireClose(t, want.Data, full.Data, 0)
+			for i := range n {
+				clear(full.Row(i)[:i])
+			}
+			requireClose(t, full.Data, upper.Data, 0)
+		}
+	}
 }
 
 func TestGemmRefusesMismatchedShapes(t *testing.T) {
@@ -99,6 +124,21 @@ func BenchmarkGemm32(b *testing.B) {
 					Gemm(1, x, y, 0, c)
 				}
 				b.ReportMetric(2*float64(m*n*k*b.N)/float64(b.Elapsed().Nanoseconds()), "GFLOP/s")
+			})
+		}
+	}
+}
+
+func BenchmarkGram(b *testing.B) {
+	for _, shape := range [][2]int{{500, 2500}, {2500, 5000}} {
+		n, k := shape[0], shape[1]
+		data, c := randomVector[float64](rand.New(rand.NewPCG(1, 1)), n*k), Zeros[float64](n, n)
+		for form, a := range map[string]Matrix[float64]{"rows": Dense(n, k, data), "columns": Dense(k, n, data).T()} {
+			b.Run(fmt.Sprint(form, shape), func(b *testing.B) {
+				for b.Loop() {
+					require.NoError(b, UpperGemm(b.Context(), 1, a, a.T(), 0, c))
+				}
+				b.ReportMetric(float64(n*n*k*b.N)/float64(b.Elapsed().Nanoseconds()), "GFLOP/s")
 			})
 		}
 	}

@@ -46,6 +46,9 @@ func (m Matrix[T]) Slice(top, bottom, left, right int) Matrix[T] {
 	return m
 }
 
+// CopyTo writes the elements into a row-major matrix of the same shape.
+func (m Matrix[T]) CopyTo(dst Matrix[T]) { pack(widest(), dst.Data, dst.RowStride, m) }
+
 // inBounds reports whether Data holds every element. The assembly checks nothing itself.
 func (m Matrix[T]) inBounds() bool {
 	return m.Rows == 0 || m.Cols == 0 || (m.Rows-1)*m.RowStride+(m.Cols-1)*m.ColStride < len(m.Data)

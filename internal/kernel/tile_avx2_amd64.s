@@ -2,18 +2,12 @@
 
 #include "go_asm.h"
 #include "textflag.h"
+#include "masks_amd64.h"
 #include "tile_amd64.h"
 
 // A tile of 6 rows by up to 2 vectors. Y0-Y11 hold the sums, Y12-Y13 a row of b and Y14 an element of a; afterwards
 // Y12 holds alpha and Y13 beta. Y15 masks the last vector of a row. The instructions that differ by precision are
 // defined at the end.
-
-// A window of 32 bytes on this table is the mask of any number of leading lanes.
-DATA masks<>+0(SB)/8, $-1
-DATA masks<>+8(SB)/8, $-1
-DATA masks<>+16(SB)/8, $-1
-DATA masks<>+24(SB)/8, $-1
-GLOBL masks<>(SB), RODATA|NOPTR, $64
 
 #define ALL_ROWS(F) \
 	F((AX), Y0, Y1);        \
