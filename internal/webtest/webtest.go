@@ -22,7 +22,7 @@ const patience = 2 * time.Minute
 type Page struct {
 	recorder
 	t   testing.TB
-	tab context.Context //nolint:containedctx // chromedp identifies a tab by its context
+	tab context.Context // chromedp identifies a tab by its context
 }
 
 // New starts Chromium with a desktop-sized window. Without Chromium the test is

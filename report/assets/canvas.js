@@ -1,0 +1,205 @@
+// Paints a laid-out network, and turns gestures into zooming and picking.
+
+const QUICK_LINKS = 6000; // with more than this, links are left out while the view moves
+const LINKS_PER_STROKE = 100; // one long path takes far longer to fill than many short ones
+const LARGEST_UNIT = 40; // pixels
+const READING_UNIT = 11; // pixels; nodes are easy to tell apart and to click
+
+class NetworkCanvas {
+  constructor(canvas, onPick) {
+    this.canvas = canvas;
+    this.pen = canvas.getContext("2d");
+    this.view = d3.zoomIdentity;
+    this.zoom = d3
+      .zoom()
+      .filter((event) => this.takes(event))
+      .on("zoom", ({ transform }) => this.moveTo(transform));
+    d3.select(canvas).call(this.zoom);
+    canvas.onclick = (event) => onPick(this.nodeAt(event));
+    canvas.onpointermove = (event) => {
+      const node = this.nodeAt(event);
+      canvas.title = node?.name ?? "";
+      canvas.style.cursor = node ? "pointer" : "";
+    };
+    canvas.onpointerdown = () => canvas.focus({ preventScroll: true });
+    new ResizeObserver(() => canvas.clientWidth !== this.width && this.fit()).observe(canvas);
+  }
+
+  /** A reader who is only scrolling past must not be caught by the drawing. */
+  takes(event) {
+    if (event.type === "wheel") return event.ctrlKey || document.activeElement === this.canvas;
+    if (event.type === "touchstart") return event.touches.length > 1 || this.view.k > this.fitted * 1.01;
+    return !event.button;
+  }
+
+  show(nodes, links) {
+    this.discs = layOut(nodes, links);
+    this.nodes = nodes.toSorted((a, b) => b.degree - a.degree);
+    this.links = links;
+    this.selected = undefined;
+    this.fit();
+  }
+
+  fit() {
+    const { canvas, discs } = this;
+    [this.width, this.height] = [canvas.clientWidth, canvas.clientHeight];
+    [canvas.width, canvas.height] = [this.width * devicePixelRatio, this.height * devicePixelRatio];
+    const reach = (axis, sign) => greatest(discs.map((disc) => sign * disc[axis] + disc.r));
+    const [left, right, top, bottom] = [-reach("x", -1), reach("x", 1), -reach("y", -1), reach("y", 1)];
+    this.fitted = Math.min((this.width - 24) / (right - left), (this.height - 24) / (bottom - top), LARGEST_UNIT / 1.5);
+    this.zoom.scaleExtent([this.fitted, LARGEST_UNIT]);
+    this.centreOn({ x: (left + right) / 2, y: (top + bottom) / 2 }, this.fitted);
+  }
+
+  centreOn({ x, y }, unit) {
+    d3.select(this.canvas).call(this.zoom.transform, d3.zoomIdentity.translate(this.width / 2, this.height / 2).scale(unit).translate(-x, -y));
+    this.paint(true);
+  }
+
+  zoomBy(factor) {
+    d3.select(this.canvas).call(this.zoom.scaleBy, factor);
+  }
+
+  /** Highlights a node and its links, or with no node everything. */
+  select(node, approach) {
+    this.selected = node;
+    if (approach) this.centreOn(node, Math.max(this.view.k, READING_UNIT));
+    else this.paint(true);
+  }
+
+  moveTo(view) {
+    this.view = view;
+    this.cancelPainting();
+    const whole = this.links.length <= QUICK_LINKS;
+    this.frame = requestAnimationFrame(() => {
+      this.paint(whole);
+      if (!whole) this.timer = setTimeout(() => this.paint(true), 150);
+    });
+  }
+
+  cancelPainting() {
+    cancelAnimationFrame(this.frame);
+    clearTimeout(this.timer);
+  }
+
+  nodeAt({ offsetX, offsetY }) {
+    const [x, y] = this.view.invert([offsetX, offsetY]);
+    let [nearest, gap] = [undefined, 6 / this.view.k];
+    for (const node of this.nodes) {
+      const distance = Math.sqrt((node.x - x) ** 2 + (node.y - y) ** 2) - node.radius;
+      if (distance < gap) [nearest, gap] = [node, distance];
+    }
+    return nearest;
+  }
+
+  paint(withLinks) {
+    this.cancelPainting();
+    const { pen, view, selected } = this;
+    pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    pen.clearRect(0, 0, this.width, this.height);
+    for (const node of this.nodes) {
+      node.left = view.applyX(node.x);
+      node.top = view.applyY(node.y);
+      node.inView = node.left > -20 && node.left < this.width + 20 && node.top > -20 && node.top < this.height + 20;
+    }
+    const visible = this.nodes.filter((node) => node.inView);
+    pen.globalAlpha = 0.06;
+    for (const { x, y, r, group } of this.discs) this.dot(view.applyX(x), view.applyY(y), r * view.k, group.colour);
+    if (withLinks) this.paintLinks(selected ? 0.3 : 1);
+    pen.globalAlpha = selected ? 0.25 : 1;
+    this.paintNodes(visible);
+
+    const labels = new Labels(pen, this.width, this.height);
+    if (selected) this.paintSelection(labels);
+    else this.paintNames(labels, visible);
+  }
+
+  /** The more links are in view, the fainter each is, so that a dense community stays a texture. */
+  paintLinks(strength) {
+    const { pen } = this;
+    const shown = this.links.filter(({ from, to }) => (from.group === to.group ? from.inView || to.inView : from.inView && to.inView));
+    const byColour = Map.groupBy(shown, ({ from, to }) => (from.group === to.group ? from.group.colour : MUTED));
+    pen.lineWidth = this.view.k > 8 ? 1 : 0.6;
+    for (const [stroke, links] of byColour) {
+      const alpha = stroke === MUTED ? Math.min(0.4, 4 / Math.sqrt(links.length)) : Math.min(0.6, 22 / Math.sqrt(shown.length));
+      pen.globalAlpha = strength * Math.max(0.025, alpha);
+      this.lines(links, stroke);
+    }
+  }
+
+  lines(links, stroke) {
+    const { pen } = this;
+    pen.strokeStyle = stroke;
+    for (let first = 0; first < links.length; first += LINKS_PER_STROKE) {
+      pen.beginPath();
+      for (const { from, to } of links.slice(first, first + LINKS_PER_STROKE)) {
+        pen.moveTo(from.left, from.top);
+        pen.lineTo(to.left, to.top);
+      }
+      pen.stroke();
+    }
+  }
+
+  paintNodes(nodes) {
+    for (const node of nodes) this.dot(node.left, node.top, Math.max(0.6, node.radius * this.view.k), node.colour);
+  }
+
+  dot(x, y, radius, fill) {
+    const { pen } = this;
+    pen.fillStyle = fill;
+    if (radius <= 1.2) return pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
+    pen.beginPath();
+    pen.arc(x, y, radius, 0, 2 * Math.PI);
+    pen.fill();
+  }
+
+  paintSelection(labels) {
+    const { pen, selected, view } = this;
+    const links = this.links.filter(({ from, to }) => from === selected || to === selected);
+    const neighbours = links.map(({ from, to }) => (from === selected ? to : from)).sort((a, b) => b.degree - a.degree);
+    pen.globalAlpha = Math.min(0.6, 6 / Math.sqrt(links.length));
+    pen.lineWidth = 1;
+    this.lines(links, INK);
+    pen.globalAlpha = 1;
+    this.dot(selected.left, selected.top, selected.radius * view.k + 3, INK);
+    this.paintNodes([selected, ...neighbours]);
+    for (const node of [selected, ...neighbours.slice(0, 60)]) labels.place(node.name, node.left, node.top - node.radius * view.k - 10, node === selected);
+  }
+
+  /** From afar the communities are named, and from close by their best-linked nodes. */
+  paintNames(labels, visible) {
+    const { view } = this;
+    this.pen.globalAlpha = 1;
+    if (this.discs.length > 1 && view.k < this.fitted * 1.9) {
+      for (const { x, y, r, group } of this.discs.slice(0, 12)) {
+        if (r * view.k > 16) labels.place(communityLabel(group), view.applyX(x), view.applyY(y), true);
+      }
+      return;
+    }
+    const room = (this.width * this.height) / (view.k > 20 ? 6000 : 22000);
+    for (const node of visible.slice(0, room)) labels.place(node.name, node.left, node.top - node.radius * view.k - 8, false);
+  }
+}
+
+/** Writes labels, leaving out any that would cover an earlier one. */
+class Labels {
+  constructor(pen, width, height) {
+    Object.assign(this, { pen, width, height, placed: [] });
+    Object.assign(pen, { textAlign: "center", textBaseline: "middle", lineJoin: "round", lineWidth: 3.5, strokeStyle: "#ffffffe6", fillStyle: INK });
+  }
+
+  place(text, x, y, bold) {
+    const { pen } = this;
+    if (x < 0 || x > this.width || y < 0 || y > this.height) return;
+    pen.font = `${bold ? 600 : 400} 12px ${FONT}`;
+    let letters = 36;
+    while (pen.measureText(shorten(text, letters)).width > Math.min(180, this.width / 3)) letters--;
+    const label = shorten(text, letters);
+    const half = pen.measureText(label).width / 2 + 3;
+    const centre = Math.max(half, Math.min(this.width - half, x));
+    if (this.placed.some((other) => Math.abs(other.y - y) < 16 && Math.abs(other.centre - centre) < other.half + half)) return;
+    this.placed.push({ centre, y, half });
+    pen.strokeText(label, centre, y);
+    pen.fillText(label, centre, y);
+  }
+}

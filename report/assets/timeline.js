@@ -1,0 +1,80 @@
+// A job's results over time: one measure at a time, and the flow of members between communities.
+
+const FLOW_HEIGHT = 340;
+const FLOW_GAP = 8;
+const BAR_WIDTH = 12;
+
+function drawTrend(container, { dates, measures }) {
+  const options = measures.map(({ name }) => element("option", {}, name));
+  const picker = element("select", { ariaLabel: "Measure" }, ...options);
+  let erase;
+  picker.onchange = () => {
+    const { name, values } = measures[picker.selectedIndex];
+    const points = values.map((value, date) => [date, value]).filter(([, value]) => value !== null);
+    erase?.();
+    erase = drawChart(container, { x: { label: "", categories: dates }, y: { label: name }, series: [{ name, style: "line", points }] });
+  };
+  container.append(picker);
+  picker.onchange();
+}
+
+function svg(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
+
+function drawFlows(container, { dates, bands, flows }) {
+  const first = bands[0].date;
+  const columns = range(dates.length - first).map((i) => bands.filter((band) => band.date === first + i));
+  const width = Math.max(container.clientWidth, columns.length * 76);
+  const step = (width - BAR_WIDTH) / (columns.length - 1);
+  const perMember = (FLOW_HEIGHT - 8 * FLOW_GAP) / greatest(columns.map((column) => column.reduce((sum, band) => sum + band.size, 0)));
+  inheritColours(bands, flows);
+  columns.forEach((column, i) => {
+    let y = 26;
+    for (const band of column) {
+      Object.assign(band, { x: i * step, y, height: Math.max(1, band.size * perMember), entered: 0, left: 0 });
+      y += band.height + FLOW_GAP;
+    }
+  });
+
+  const ribbons = flows.toSorted((a, b) => a.from - b.from || a.to - b.to).map((flow) => ribbon(bands[flow.from], bands[flow.to], flow.shared, perMember));
+  const bars = bands.map((band) => {
+    const title = svg("title", {}, `${communityLabel(band)}: ${readable(band.size)} members on ${dates[band.date]}`);
+    return svg("rect", { x: band.x, y: band.y, width: BAR_WIDTH, height: band.height, rx: 2, fill: band.colour }, title);
+  });
+  const headings = columns.map((_, i) => {
+    const [x, anchor] = i === 0 ? [0, "start"] : i === columns.length - 1 ? [width, "end"] : [i * step + BAR_WIDTH / 2, "middle"];
+    return svg("text", { x, y: 14, "text-anchor": anchor, "font-weight": 600 }, i === 1 && step < 110 ? "" : dates[first + i]);
+  });
+  const names = columns.at(-1).filter((band) => band.height >= 5).map((band) => {
+    return svg("text", { x: band.x - 6, y: band.y + band.height / 2 + 4, "text-anchor": "end" }, shorten(communityLabel(band), width < 500 ? 20 : 44));
+  });
+  const picture = svg("svg", { class: "flows", width, height: FLOW_HEIGHT + 26 }, ...ribbons, ...bars, ...headings, ...names);
+  container.append(element("div", { className: "scroll whole" }, picture));
+}
+
+/** A community takes the colour of the one that gave it most members, unless a larger heir has taken it. */
+function inheritColours(bands, flows) {
+  const parents = new Map();
+  const bequeathed = new Set();
+  for (const { from, to } of flows.toSorted((a, b) => b.shared - a.shared)) {
+    if (parents.has(to) || bequeathed.has(from)) continue;
+    parents.set(to, from);
+    bequeathed.add(from);
+  }
+  let fresh = 0;
+  bands.forEach((band, i) => (band.colour = bands[parents.get(i)]?.colour ?? colour(fresh++)));
+}
+
+function ribbon(from, to, shared, perMember) {
+  const thickness = shared * perMember;
+  const [x0, y0, x1, y1] = [from.x + BAR_WIDTH, from.y + from.left, to.x, to.y + to.entered];
+  from.left += thickness;
+  to.entered += thickness;
+  const middle = (x0 + x1) / 2;
+  const d = `M${x0},${y0} C${middle},${y0} ${middle},${y1} ${x1},${y1} v${thickness} C${middle},${y1 + thickness} ${middle},${y0 + thickness} ${x0},${y0 + thickness} Z`;
+  return svg("path", { d, fill: from.colour }, svg("title", {}, `${readable(shared)} members go from ${communityLabel(from)} to ${communityLabel(to)}`));
+}

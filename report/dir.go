@@ -1,0 +1,74 @@
+package report
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/stakegraph/stakegraph/market"
+)
+
+// The files of an output folder that have fixed names.
+const (
+	PageFile    = "report.html"
+	SummaryFile = "summary.json"
+)
+
+// WriteDir writes report.html, shareholders.csv, stocks.csv, a links-JOB.csv for each job with links,
+// and summary.json into a folder, which it makes if need be. No file is replaced until all are
+// written. It removes the links files of an earlier call whose jobs are gone, and no other file.
+func WriteDir(ctx context.Context, dir string, analysis *market.Analysis) error {
+	nodes := newDirectory(analysis)
+	files := []file{pageFile(PageFile, analysis, nodes)}
+	files = append(files, CSV.tableFiles(append(nodes.sheets(), linkSheets(analysis)...))...)
+	files = append(files, file{SummaryFile, func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(Summary(analysis))
+	}})
+
+	earlier := earlierLinkFiles(dir)
+	if err := replaceFiles(ctx, dir, files, analysis.Files); err != nil {
+		return err
+	}
+	for _, name := range earlier {
+		if slices.ContainsFunc(files, func(f file) bool { return f.name == name }) {
+			continue
+		}
+		if err := os.Remove(filepath.Join(dir, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
+
+// earlierLinkFiles returns the links files of the jobs in a folder's summary.json, if it has one.
+func earlierLinkFiles(dir string) []string {
+	var earlier struct {
+		Jobs map[string]struct{ LinksFile string }
+	}
+	text, err := os.ReadFile(filepath.Join(dir, SummaryFile))
+	if err != nil || json.Unmarshal(text, &earlier) != nil {
+		return nil
+	}
+	var names []string
+	for job, entry := range earlier.Jobs {
+		if name := linksFile(job); entry.LinksFile == name && name == filepath.Base(name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func linksFile(job string) string { return linksPrefix + job + "." + string(CSV) }
+
+// WritePage writes the report alone, replacing the file at path only once it is complete.
+func WritePage(ctx context.Context, path string, analysis *market.Analysis) error {
+	page := pageFile(filepath.Base(path), analysis, newDirectory(analysis))
+	return replaceFiles(ctx, filepath.Dir(path), []file{page}, analysis.Files)
+}

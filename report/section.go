@@ -1,0 +1,107 @@
+package report
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/stakegraph/stakegraph/market"
+)
+
+// leadingFindings is how many of each job's findings open the report.
+const leadingFindings = 2
+
+// section is one job's part of the page.
+type section struct {
+	ID, Title, About string
+	AsOf             market.Date
+	Lead, Findings   []string
+	Highlights       []entry
+	Drawing          *drawing
+	Figures          []figure
+	Numbers          []entry
+}
+
+type entry struct{ Name, Value string }
+
+// figure is a table, which the page holds as HTML, or a chart, which its script draws.
+type figure struct {
+	ID, Title, Caption string
+	Wide               bool // takes a whole row of the page
+	Header             []cell
+	Rows               [][]cell
+	chart              *chart
+}
+
+type cell struct {
+	Text    string
+	Numeric bool
+	Long    bool // may wrap
+}
+
+func sectionOf(result *market.Result, drawing *drawing) section {
+	topic := topicOf(result.Job)
+	s := section{
+		ID: result.Job, Title: topic.title, About: topic.about, AsOf: result.AsOf, Drawing: drawing,
+		Lead: result.Findings[:min(leadingFindings, len(result.Findings))], Findings: result.Findings,
+		Numbers: entriesOf(result.Summary, words, readable),
+	}
+	for _, key := range topic.highlights {
+		if value, ok := result.Summary[key]; ok {
+			s.Highlights = append(s.Highlights, entry{words(key), readable(value)})
+		}
+	}
+	for _, source := range result.Figures {
+		f := figure{ID: result.Job + "-" + source.ID, Title: source.Title, Caption: source.Caption, chart: chartOf(source)}
+		if len(source.Rows) > 0 {
+			f.setTable(source.Header, source.Rows)
+		} else if f.chart == nil {
+			continue
+		}
+		s.Figures = append(s.Figures, f)
+	}
+	return s
+}
+
+// Widths of text are taken in bytes, which gives wide Chinese characters their extra room.
+const (
+	halfRowLetters = 64 // about what a table can show in half a row of the page
+	longCell       = 28
+)
+
+// setTable aligns the columns that hold numbers, and decides whether the table needs a whole row.
+func (f *figure) setTable(header []string, rows [][]string) {
+	columns := len(header)
+	for _, row := range rows {
+		columns = max(columns, len(row))
+	}
+	textual, widths := make([]bool, columns), make([]int, columns)
+	for _, row := range rows {
+		for i, text := range row {
+			textual[i] = textual[i] || !looksNumeric(text)
+			widths[i] = max(widths[i], len(text))
+		}
+	}
+	letters := 0
+	for _, width := range widths {
+		letters += max(width, 8) + 2
+	}
+	cells := func(texts []string) []cell {
+		row := make([]cell, len(texts))
+		for i, text := range texts {
+			row[i] = cell{text, !textual[i], len(text) > longCell}
+		}
+		return row
+	}
+	f.Header, f.Rows, f.Wide = cells(header), each(rows, cells), letters > halfRowLetters
+}
+
+// looksNumeric accepts numbers with their signs, units and intervals, and blanks.
+func looksNumeric(text string) bool {
+	return strings.Trim(strings.ReplaceAll(text, " to ", " "), "0123456789.,%+-−–—±×<>()[]e ") == ""
+}
+
+// entriesOf lists a map by key.
+func entriesOf[V any](values map[string]V, name func(string) string, show func(V) string) []entry {
+	return each(slices.Sorted(maps.Keys(values)), func(key string) entry { return entry{name(key), show(values[key])} })
+}
