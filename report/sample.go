@@ -6,8 +6,6 @@ import (
 	"slices"
 
 	"github.com/dustin/go-humanize"
-
-	"github.com/stakegraph/stakegraph/market"
 )
 
 // drawingLimits keep the page small, and its drawings quick to lay out and to move.

@@ -1,0 +1,91 @@
+package report
+
+import (
+	"encoding/json"
+	"encoding/xml"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/parquet-go/parquet-go"
+	"github.com/stretchr/testify/require"
+)
+
+func exported(t *testing.T, formats ...Format) string {
+	t.Helper()
+	dir := t.TempDir()
+	paths, err := Export(t.Context(), dir, smallAnalysis(), formats...)
+	require.NoError(t, err)
+	require.ElementsMatch(t, listDir(t, dir), each(paths, filepath.Base))
+	return dir
+}
+
+func TestExportAddsHoldingsAndCommunities(t *testing.T) {
+	dir := exported(t, CSV, CSV)
+	require.Equal(t, map[string]string{
+		"source": "'); DROP", "target": "000001", "percent": "11", "value": "", "shares": "12000000000", "asOf": "2024-12-31",
+	}, readCSV(t, dir, "links-ownership.csv")[2])
+	require.Equal(t, map[string]string{
+		"job": "holders", "community": "3", "sizeRank": "2", "size": "4", "name": "'=1+1", "leaders": "", "meanDegree": "",
+	}, readCSV(t, dir, "communities.csv")[1])
+}
+
+func TestParquetKeepsNamesAsTheyAre(t *testing.T) {
+	type holder struct {
+		Name      *string `parquet:"name"`
+		Community *int64  `parquet:"holderCommunity"`
+	}
+	holders, err := parquet.ReadFile[holder](filepath.Join(exported(t, Parquet), "shareholders.parquet"))
+	require.NoError(t, err)
+	require.Equal(t, hostileNames(), each(holders, func(h holder) string { return *h.Name }))
+	require.EqualValues(t, 3, *holders[9].Community)
+}
+
+func TestGEXFJoinsACompanyWithItsHoldings(t *testing.T) {
+	type item struct {
+		ID     string `xml:"id,attr"`
+		Label  string `xml:"label,attr"`
+		Source string `xml:"source,attr"`
+		Target string `xml:"target,attr"`
+	}
+	var graph struct {
+		Nodes []item `xml:"graph>nodes>node"`
+		Edges []item `xml:"graph>edges>edge"`
+	}
+	require.NoError(t, xml.Unmarshal([]byte(readFile(t, exported(t, GEXF), "network-ownership.gexf")), &graph))
+	require.Equal(t, hostileNames()[:9], each(graph.Nodes[10:], func(node item) string { return node.Label }))
+	require.Len(t, graph.Edges, 19)
+	require.Equal(t, item{ID: "18", Source: "Stock:000000", Target: "Stock:000009"}, graph.Edges[18])
+}
+
+func TestParseFormat(t *testing.T) {
+	format, err := ParseFormat("gexf")
+	require.NoError(t, err)
+	require.Equal(t, GEXF, format)
+	_, err = ParseFormat("xlsx")
+	require.ErrorContains(t, err, "use csv, parquet or gexf")
+}
+
+func TestPandasAndNetworkXReadTheExports(t *testing.T) {
+	python := os.Getenv("PEER_PYTHON")
+	if python == "" {
+		t.Skip("PEER_PYTHON does not name a Python with pandas, pyarrow and NetworkX")
+	}
+	command := exec.CommandContext(t.Context(), python, "testdata/read_exports.py", exported(t, CSV, Parquet, GEXF))
+	command.Stderr = t.Output()
+	output, err := command.Output()
+	require.NoError(t, err)
+
+	var found struct {
+		CSVNames, ParquetNames, GEXFNames []string
+		Values                            json.RawMessage
+	}
+	require.NoError(t, json.Unmarshal(output, &found))
+	require.Equal(t, hostileNames(), found.ParquetNames)
+	require.Equal(t, hostileNames(), found.GEXFNames)
+	require.Equal(t, slices.Replace(hostileNames(), 5, 6, "'=1+1"), found.CSVNames)
+	require.JSONEq(t, `{"columns": ["id", "name", "fullName"], "code": "000001", "risk": -0.125, "unscored": 9, "date": "2024-12-31",
+		"shares": 228e9, "community": 3, "evidence": 5, "percent": 19, "directed": [false, true]}`, string(found.Values))
+}

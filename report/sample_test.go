@@ -1,0 +1,60 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/stakegraph/stakegraph/market"
+)
+
+// twoSided links a few hubs to many stocks, with distinct strengths.
+func twoSided(seed uint64, hubs, stocks, links int) *network {
+	random := rand.New(rand.NewPCG(seed, 0))
+	result := &market.Result{Links: &market.Links{From: market.Shareholder, To: market.Stock}}
+	var percent []float64
+	for _, strength := range random.Perm(links) {
+		result.Links.Sources = append(result.Links.Sources, fmt.Sprint(random.IntN(hubs)))
+		result.Links.Targets = append(result.Links.Targets, fmt.Sprint(random.IntN(stocks)))
+		percent = append(percent, float64(strength))
+	}
+	result.Links.Columns = []market.Column{market.FloatColumn("percent", percent)}
+	analysis := &market.Analysis{Snapshot: &market.Snapshot{}, Results: []*market.Result{result}}
+	return networkOf(result, analysis.Snapshot, newDirectory(analysis))
+}
+
+func TestShortlistsAgreeWithSorting(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		n, size := twoSided(rapid.Uint64().Draw(t, "seed"), 5, 20, 60), rapid.IntRange(1, 8).Draw(t, "size")
+		all, note := n.sample(n.degrees(), defaultLimits())
+		require.Empty(t, note)
+		strength := n.strengths()
+		lists := n.strongest(all, strength, size)
+		for _, node := range linked(n.degrees()) {
+			own := slices.DeleteFunc(slices.Clone(all), func(link int32) bool { return n.from[link] != node && n.to[link] != node })
+			slices.SortFunc(own, func(a, b int32) int { return cmp.Compare(strength[b], strength[a]) })
+			require.Equal(t, own[:min(size, len(own))], lists.of(node))
+		}
+	})
+}
+
+func TestALargeNetworkIsSampledAndSaysSo(t *testing.T) {
+	n := twoSided(1, 300, 3000, 20_000)
+	nodes := len(linked(n.degrees()))
+
+	dense := newCast(n.nodes).draw(n, drawingLimits{nodes: 4000, links: 8000})
+	require.Len(t, dense.Nodes, nodes, "dropping links drops no node")
+	require.LessOrEqual(t, len(dense.From), 8000)
+	require.Contains(t, dense.Note, fmt.Sprintf("2 strongest links are drawn. The drawing has %s of the 20,000 links", count(len(dense.From))))
+
+	// The 200 nodes with most links are all hubs, and share none.
+	wide := newCast(n.nodes).draw(n, drawingLimits{nodes: 1000, sampledNodes: 200, links: 8000})
+	require.InDelta(t, 198, len(wide.Nodes), 2)
+	require.Equal(t, slices.Max(n.degrees()), slices.Max(wide.Degrees))
+	require.Contains(t, wide.Note, "a sample of the "+count(nodes)+" nodes")
+}
