@@ -95,7 +95,7 @@ type tally struct {
 }
 
 func newTally(labels int) tally {
-	return tally{counts: make([]int32, labels), weights: make([]float64, labels), met: make([]int32, labels+1)}
+	return tally{counts: make([]int32, labels), weights: make([]float64, labels), met: make([]int32, labels)}
 }
 
 func (t *tally) add(l *level, u int32, labels []int32) {
@@ -103,17 +103,21 @@ func (t *tally) add(l *level, u int32, labels []int32) {
 	if l.Weights == nil {
 		for _, v := range l.Neighbors(u) {
 			label := labels[v]
-			met[size] = label
-			size += oneIf(counts[label] == 0)
-			counts[label]++
+			count := counts[label]
+			if count == 0 {
+				met[size] = label
+				size++
+			}
+			counts[label] = count + 1
 		}
 	} else {
 		weights, sums := l.NeighborWeights(u), t.weights
 		for i, v := range l.Neighbors(u) {
 			label := labels[v]
-			met[size] = label
-			size += oneIf(counts[label] == 0)
-			counts[label] = weighted
+			if counts[label] == 0 {
+				met[size], counts[label] = label, weighted
+				size++
+			}
 			sums[label] += weights[i]
 		}
 	}

@@ -15,7 +15,7 @@ const (
 )
 
 // bestOfStarts runs LPAm+ several times. It then contracts the groups of nodes that every run
-// kept together, where only the disputed choices remain, and runs it again on those (the core
+// kept firmly together, so that only the disputed choices remain, and runs it again on those (the core
 // groups of Ovelgönne and Geyer-Schulz, 2013).
 func bestOfStarts(ctx context.Context, l *level, starts int, seed uint64) []int32 {
 	budget := max(l.Edges(), minStartWork)
@@ -24,8 +24,8 @@ func bestOfStarts(ctx context.Context, l *level, starts int, seed uint64) []int3
 	if ctx.Err() != nil {
 		return nil
 	}
-	groups := agreement(runs)
 	s := newSearch(ctx, l.Nodes(), seed, 1)
+	groups := agreement(append(runs, s.wavering(l, runs[0])))
 	coarse := s.contract(l, groups, renumber(groups))
 	again := runStarts(ctx, coarse, min(maxConsensusStarts, consensusWork*budget/(coarse.Edges()+1)), seed, 1)
 	if ctx.Err() != nil {
@@ -57,6 +57,30 @@ func runStarts(ctx context.Context, l *level, starts int, seed, round uint64) []
 	return runs
 }
 
+// wavering gives a label of its own to each node that would lose little by moving, and -1 to the
+// others. A few such nodes may gain by moving together where none gains alone.
+func (s *search) wavering(l *level, labels []int32) []int32 {
+	const little = 0.2 // of the node's strength
+	strengths := make([]float64, l.Nodes())
+	for u, label := range labels {
+		strengths[label] += l.strengths[u]
+	}
+	marks := make([]int32, l.Nodes())
+	for u, own := range labels {
+		strength := l.strengths[u]
+		price := l.penalty * strength
+		s.tally.add(l, int32(u), labels)
+		staying := s.tally.take(own) - price*(strengths[own]-strength)
+		marks[u] = -1
+		for _, label := range s.tally.drain() {
+			if gain := s.tally.take(label) - price*strengths[label]; label != own && gain > staying-little*strength {
+				marks[u] = int32(u)
+			}
+		}
+	}
+	return marks
+}
+
 // agreement labels alike the nodes that share a community in every run.
 func agreement(runs [][]int32) []int32 {
 	groups := make([]int32, len(runs[0]))
@@ -78,12 +102,25 @@ func agreement(runs [][]int32) []int32 {
 func (s *search) lpamPlus(l *level, labels []int32) []int32 {
 	s.moveNodes(l, labels)
 	for {
-		merged := s.mergePairs(s.contract(l, labels, renumber(labels)))
+		merged := s.merge(s.contract(l, labels, renumber(labels)))
 		if merged == nil {
 			return labels
 		}
 		s.moveNodes(l, compose(labels, merged))
 	}
+}
+
+// merge returns the new label of each community, or nil where none gains by merging. Pairs take
+// a round for each neighbour of a hub, so while communities are many they move as nodes do.
+func (s *search) merge(communities *level) []int32 {
+	const maxPaired = 256
+	if communities.Nodes() <= maxPaired {
+		return s.mergePairs(communities)
+	}
+	if labels := identity(communities.Nodes()); s.moveNodes(communities, labels) {
+		return labels
+	}
+	return nil
 }
 
 // mergePairs joins every two communities that are each other's best partner and gain by it.
