@@ -26,13 +26,6 @@ func newLevel(g *graph.Graph, resolution float64) *level {
 // the result. Up to resolution 1 a best partition never parts the two, and in an ownership graph
 // four nodes in five are leaves.
 func foldLeaves(l *level, resolution float64) (core *level, coreOf []int32) {
-	folds := func(u int32) bool {
-		if l.Degree(u) != 1 {
-			return false
-		}
-		anchor := l.Neighbors(u)[0]
-		return l.Degree(anchor) > 1 || anchor < u
-	}
 	leaves := 0
 	for u := range int32(l.Nodes()) {
 		leaves += oneIf(l.Degree(u) == 1)
@@ -41,17 +34,10 @@ func foldLeaves(l *level, resolution float64) (core *level, coreOf []int32) {
 	if resolution > 1 || leaves*50 <= l.Edges() {
 		return l, identity(l.Nodes())
 	}
-	sub, anchors := l.Subgraph(func(u int32) bool { return !folds(u) })
-	core = &level{Graph: *sub, strengths: make([]float64, len(anchors)), total: l.total, penalty: l.penalty}
-	coreOf = make([]int32, l.Nodes())
-	for i, u := range anchors {
-		coreOf[u] = int32(i)
-	}
-	for u := range int32(l.Nodes()) {
-		if folds(u) {
-			coreOf[u] = coreOf[l.Neighbors(u)[0]]
-		}
-		core.strengths[coreOf[u]] += l.strengths[u]
+	sub, _, coreOf := l.FoldLeaves()
+	core = &level{Graph: *sub, strengths: make([]float64, sub.Nodes()), total: l.total, penalty: l.penalty}
+	for u, strength := range l.strengths {
+		core.strengths[coreOf[u]] += strength
 	}
 	return core, coreOf
 }

@@ -72,3 +72,26 @@ func (g *Graph) Subgraph(keep func(u int32) bool) (sub *Graph, original []int32)
 func (g *Graph) Linked() (sub *Graph, original []int32) {
 	return g.Subgraph(func(u int32) bool { return g.Degree(u) > 0 })
 }
+
+// FoldLeaves is the Subgraph without the nodes of degree 1; of two that have only each other, the
+// first stays. place gives each node of g its own number in the result, or else its neighbour's.
+func (g *Graph) FoldLeaves() (core *Graph, original, place []int32) {
+	folds := func(u int32) bool {
+		if g.Degree(u) != 1 {
+			return false
+		}
+		anchor := g.Neighbors(u)[0]
+		return g.Degree(anchor) > 1 || anchor < u
+	}
+	core, original = g.Subgraph(func(u int32) bool { return !folds(u) })
+	place = make([]int32, g.Nodes())
+	for i, u := range original {
+		place[u] = int32(i)
+	}
+	for u := range int32(g.Nodes()) {
+		if folds(u) {
+			place[u] = place[g.Neighbors(u)[0]]
+		}
+	}
+	return core, original, place
+}
