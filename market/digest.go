@@ -1,6 +1,7 @@
 package market
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/zeebo/xxh3"
@@ -73,6 +74,23 @@ func (d *Dataset) Parts(kind Kind) map[Date]Part {
 		return map[Date]Part{}
 	}
 	return map[Date]Part{Undated: undated}
+}
+
+// Digest identifies a load: the same data under the same rules.
+func (d *Dataset) Digest(rules LoadRules) string {
+	digest := hash(d.Holdings.NamesDigest()).text(rules.Digest()).text(string(rules.Mode)).flag(rules.AcceptSmall)
+	for _, kind := range Kinds() {
+		digest = digest.text(fmt.Sprint(d.Parts(kind))) // maps print in key order
+	}
+	for _, company := range d.Companies {
+		digest = digest.text(company.ID).flag(company.Declared)
+	}
+	return fmt.Sprintf("%016x", digest.text(fmt.Sprint(d.Holdings.Amendments)))
+}
+
+// Digest identifies the rules.
+func (r SnapshotRules) Digest() string {
+	return fmt.Sprintf("%016x", hash(r.MaxAge).text(fmt.Sprintf("%q", r.Nominees)))
 }
 
 // NamesDigest covers the holders' display names, which no one date owns.

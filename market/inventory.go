@@ -14,8 +14,12 @@ type Inventory struct {
 	Parts map[Kind]map[Date]Part `json:"parts"`
 	Names uint64                 `json:"names"` // see [Holdings.NamesDigest]
 	// Current is the date of the current snapshot. Newer holdings are held back.
-	Current Date           `json:"current"`
-	Counts  map[string]int `json:"counts"` // as in [Analysis.Inputs]
+	Current    Date                  `json:"current"`
+	Counts     map[string]int        `json:"counts"`     // as in [Analysis.Inputs]
+	Rules      string                `json:"rules"`      // the digest of the rules behind the current snapshot
+	Indicators map[string]ColumnType `json:"indicators"` // the issuers' columns
+	// Unfinished says that the data may not be as listed, so that the next load must look at all of it.
+	Unfinished bool `json:"-"`
 }
 
 // Dates returns the dates of one kind of data in ascending order, without holdings that are held back.

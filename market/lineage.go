@@ -45,8 +45,10 @@ func (r *Result) KeepNumbers(replaced *Result) {
 		}
 	}
 	var highest int64
-	for _, community := range replaced.Communities {
-		highest = max(highest, community.Number)
+	for i := range replaced.Tables {
+		if column := replaced.Tables[i].Column(replaced.CommunityColumn); column != nil && len(column.Ints) > 0 {
+			highest = max(highest, slices.Max(column.Ints))
+		}
 	}
 	for i := range r.Communities {
 		community := &r.Communities[i]

@@ -24,6 +24,9 @@ type Loaded struct {
 
 // NeededBy returns the stored data that [Load] needs beside the incoming data.
 func (v *Inventory) NeededBy(incoming *Dataset, rules LoadRules) Selection {
+	if v.Unfinished {
+		return Selection{[]Kind{KindHoldings, KindPrices, KindIssuers, KindCorrelations}, Undated, Latest}
+	}
 	needed := Selection{From: rules.Oldest(v.Current), To: Latest}
 	for _, kind := range []Kind{KindPrices, KindIssuers, KindCorrelations} {
 		if incoming.Has(kind) {
@@ -33,7 +36,7 @@ func (v *Inventory) NeededBy(incoming *Dataset, rules LoadRules) Selection {
 	if incoming.Has(KindHoldings) {
 		needed.From = min(needed.From, incoming.Holdings.Rows[0].Date)
 	}
-	if incoming.Has(KindHoldings) || incoming.Has(KindAliases) || incoming.Has(KindCompanies) || len(needed.Kinds) == 0 {
+	if incoming.Has(KindHoldings) || incoming.Has(KindAliases) || incoming.Has(KindCompanies) || v.Rules != rules.Digest() {
 		needed.Kinds = append(needed.Kinds, KindHoldings)
 	}
 	return needed
@@ -50,6 +53,7 @@ func Load(before *Inventory, stored, incoming *Dataset, rules LoadRules) (*Loade
 		return nil, err
 	}
 	after := *before
+	after.Rules, after.Unfinished = rules.Digest(), false
 	after.Parts, after.Counts = map[Kind]map[Date]Part{}, map[string]int{}
 	maps.Copy(after.Parts, before.Parts)
 	maps.Copy(after.Counts, before.Counts)
@@ -75,9 +79,18 @@ func Load(before *Inventory, stored, incoming *Dataset, rules LoadRules) (*Loade
 			after.Counts["pricedStocks"], after.Counts["tradingDays"] = len(loaded.Prices.Stocks), len(loaded.Prices.Days)
 		case KindIssuers:
 			after.Counts["issuers"], after.Counts["statements"] = len(loaded.stockIDs(kind)), len(loaded.Issuers.Stocks)
+			after.Indicators = map[string]ColumnType{}
+			for _, column := range loaded.Issuers.Columns {
+				after.Indicators[column.Name] = column.Type
+			}
 		case KindCorrelations:
 			after.Counts["correlations"] = len(loaded.Correlations)
 		}
+	}
+	maps.DeleteFunc(after.Parts, func(_ Kind, parts map[Date]Part) bool { return len(parts) == 0 })
+	maps.DeleteFunc(after.Counts, func(_ string, count int) bool { return count == 0 })
+	if len(after.Indicators) == 0 {
+		after.Indicators = nil
 	}
 	return loaded, nil
 }

@@ -1,0 +1,53 @@
+{{/*
+Relationships of one type, grouped by the node at their `a` end. Shape: Type, From, To, Properties,
+Reversed (they point at `a`), Dated (only those whose asOf is $asOf, where false means none).
+*/}}
+{{define "link"}}(a){{if .Reversed}}<{{end}}-[link:{{name .Type}}]-{{if not .Reversed}}>{{end}}(b:{{name .To}}){{end}}
+
+{{define "read links"}}
+MATCH (a:{{name .From}})
+CALL (a) {
+  MATCH {{template "link" .}}
+  {{if .Dated}}WHERE coalesce($from <= link.asOf <= $to, true){{end}}
+  RETURN [collect(coalesce(b.id, false)){{range .Properties}}, collect(coalesce(link.{{name .}}, false)){{end}}] AS columns
+}
+WITH a, columns WHERE size(columns[0]) > 0
+RETURN columns, a.id
+{{end}}
+
+{{define "count links"}}
+MATCH ()-[link:{{name .Type}}]->() RETURN count(link)
+{{end}}
+
+{{/* Each node is found once and then addressed by position. A missing one would shift the rest, hence the check. */}}
+{{define "create links"}}
+CALL () { UNWIND $as AS id MATCH (n:{{name .From}} {id: id}) RETURN collect(n) AS sources }
+CALL () { UNWIND $bs AS id MATCH (n:{{name .To}} {id: id}) RETURN collect(n) AS targets }
+WITH sources, targets WHERE size(sources) = size($as) AND size(targets) = size($bs)
+UNWIND range(0, size($a) - 1) AS i
+WITH sources[$a[i]] AS a, targets[$b[i]] AS b, i
+{{range .Types}}
+CREATE (a){{if $.Reversed}}<{{end}}-[:{{name .}} { {{- range $i, $p := $.Properties}}{{if $i}}, {{end}}{{name $p}}: $c{{$i}}[i]{{end -}} }]-{{if not $.Reversed}}>{{end}}(b)
+{{end}}
+RETURN count(*)
+{{end}}
+
+{{/* $rows[g] maps the ids at the far end of $as[g] to rows, so each node's links are walked once. */}}
+{{define "find links"}}
+UNWIND range(0, size($as) - 1) AS g
+MATCH (a:{{name .From}} {id: $as[g]})
+MATCH {{template "link" .}}
+{{if .Dated}}WHERE coalesce(link.asOf, false) = $asOf{{end}}
+WITH link, $rows[g][b.id] AS i WHERE i IS NOT NULL
+{{end}}
+
+{{define "update links"}}
+{{template "find links" .}}
+SET {{range $i, $p := .Properties}}{{if $i}}, {{end}}link.{{name $p}} = $c{{$i}}[i]{{end}}
+RETURN count(*)
+{{end}}
+
+{{define "delete links"}}
+{{template "find links" .}}
+DELETE link
+{{end}}

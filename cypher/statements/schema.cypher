@@ -1,0 +1,18 @@
+{{/* One statement a line. `search` is the lower-case name, since text indexes tell case apart. */}}
+{{define "schema"}}
+CREATE CONSTRAINT stakegraph_state IF NOT EXISTS FOR (n:Stakegraph) REQUIRE n.key IS UNIQUE
+CREATE CONSTRAINT shareholder_id IF NOT EXISTS FOR (n:Shareholder) REQUIRE n.id IS UNIQUE
+CREATE CONSTRAINT stock_id IF NOT EXISTS FOR (n:Stock) REQUIRE n.id IS UNIQUE
+CREATE INDEX network_name IF NOT EXISTS FOR (n:Network) ON (n.name)
+CREATE TEXT INDEX shareholder_search IF NOT EXISTS FOR (n:Shareholder) ON (n.search)
+CREATE TEXT INDEX stock_search IF NOT EXISTS FOR (n:Stock) ON (n.search)
+{{end}}
+
+{{define "await schema"}}
+CALL db.awaitIndexes(300)
+{{end}}
+
+{{define "create state"}}
+MERGE (state:Stakegraph {key: 'state'})
+ON CREATE SET state.schemaVersion = $version, state.generation = 0, state.epoch = 0
+{{end}}

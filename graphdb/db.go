@@ -1,0 +1,117 @@
+// Package graphdb keeps stakegraph's data and results in Neo4j. It is the only user of the driver.
+//
+// A [DB] reads. A [Writer] holds the database's one lease, and every change that it makes takes the
+// same path: mark the work unfinished, write what differs in batches, then clear the mark and raise
+// the generation. What differs is always worked out from the graph itself, so the run after a crash
+// needs no log to finish the work.
+package graphdb
+
+import (
+	"context"
+	"time"
+
+	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
+	driverconfig "github.com/neo4j/neo4j-go-driver/v5/neo4j/config"
+	"github.com/neo4j/neo4j-go-driver/v5/neo4j/notifications"
+	"github.com/rs/zerolog"
+
+	"github.com/stakegraph/stakegraph/market"
+)
+
+// Options say how to reach a database.
+type Options struct {
+	URI, Username, Password, Database string
+	Wait                              time.Duration // for a server that is not up yet, or a write that is under way
+	Log                               zerolog.Logger
+}
+
+// DB is a connection to a database.
+type DB struct {
+	driver  neo4j.DriverWithContext
+	options Options
+	// Seconds adds up the time spent on database work, under "load", "pull" and "publish".
+	Seconds map[string]float64
+}
+
+// Open connects, and refuses a database that a newer stakegraph has written.
+func Open(ctx context.Context, options Options) (*DB, error) {
+	driver, err := neo4j.NewDriverWithContext(options.URI, neo4j.BasicAuth(options.Username, options.Password, ""), func(c *driverconfig.Config) {
+		c.TelemetryDisabled, c.UserAgent, c.FetchSize = true, "stakegraph", neo4j.FetchAll
+		c.NotificationsMinSeverity = notifications.WarningLevel
+	})
+	if err != nil {
+		return nil, market.BadInput("the Neo4j URI cannot be used (%v); it looks like neo4j://host:7687, or neo4j+s://host for TLS", err)
+	}
+	db := &DB{driver: driver, options: options, Seconds: map[string]float64{}}
+	for deadline := time.Now().Add(options.Wait); ; {
+		if _, err = db.State(ctx); !mayComeUp(err) || time.Now().After(deadline) {
+			break
+		}
+		options.Log.Debug().Err(err).Msg("waiting for Neo4j")
+		if err = pause(ctx, 250*time.Millisecond); err != nil {
+			break
+		}
+	}
+	if err != nil {
+		db.Close()
+		return nil, err
+	}
+	return db, nil
+}
+
+// Close ends the connection.
+func (db *DB) Close() {
+	_ = db.driver.Close(context.Background()) // nothing is left to lose
+}
+
+func (db *DB) session(ctx context.Context, mode neo4j.AccessMode) neo4j.SessionWithContext {
+	return db.driver.NewSession(ctx, neo4j.SessionConfig{
+		AccessMode: mode, DatabaseName: db.options.Database, BookmarkManager: db.driver.ExecuteQueryBookmarkManager(),
+	})
+}
+
+type params = map[string]any
+
+// read runs a statement and hands over each row as it arrives.
+func (db *DB) read(ctx context.Context, statement string, parameters params, row func(values []any)) error {
+	session := db.session(ctx, neo4j.AccessModeRead)
+	defer session.Close(ctx)
+	started := time.Now()
+	result, err := session.Run(ctx, statement, parameters)
+	if err == nil {
+		err = db.drain(ctx, result, started, row)
+	}
+	return db.explain(ctx, err)
+}
+
+func (db *DB) drain(ctx context.Context, result neo4j.ResultWithContext, started time.Time, row func(values []any)) error {
+	for result.Next(ctx) {
+		row(result.Record().Values)
+	}
+	summary, err := result.Consume(ctx)
+	if err != nil {
+		return err
+	}
+	for _, status := range summary.GqlStatusObjects() {
+		if status.Classification() == notifications.Deprecation {
+			db.options.Log.Warn().Str("statement", summary.Query().Text()).Msg("Neo4j deprecates something: " + status.StatusDescription())
+		}
+	}
+	db.options.Log.Debug().Dur("ms", time.Since(started)).Str("statement", summary.Query().Text()).Send()
+	return nil
+}
+
+// timed adds the time until the returned function is called to a kind of work.
+func (db *DB) timed(work string) func() {
+	started := time.Now()
+	return func() { db.Seconds[work] += time.Since(started).Seconds() }
+}
+
+func pause(ctx context.Context, duration time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(duration):
+		return nil
+	}
+}

@@ -1,0 +1,100 @@
+package graphdb
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/shirou/gopsutil/v4/process"
+
+	"github.com/stakegraph/stakegraph/cypher"
+)
+
+// LeaseHolder identifies the process that may write.
+type LeaseHolder struct {
+	Command string `json:"command"`
+	Host    string `json:"host"`
+	PID     int32  `json:"pid"`
+}
+
+func thisProcess(command string) LeaseHolder {
+	host, _ := os.Hostname() // without one, the process is never known to be dead
+	return LeaseHolder{command, host, int32(os.Getpid())}
+}
+
+func (h *LeaseHolder) String() string {
+	return fmt.Sprintf("stakegraph %s, process %d on %s", h.Command, h.PID, h.Host)
+}
+
+// knownDead need not be right, only likely: a takeover raises the epoch, which stops a live holder too.
+func (h *LeaseHolder) knownDead() bool {
+	if h.Host == "" || h.Host != thisProcess("").Host {
+		return false
+	}
+	if exists, err := process.PidExists(h.PID); err != nil || !exists {
+		return err == nil
+	}
+	status, _ := (&process.Process{Pid: h.PID}).Status()
+	return slices.Contains(status, process.Zombie)
+}
+
+// takeLease raises the epoch, unless another run holds the lease.
+func (w *Writer) takeLease(ctx context.Context, state *State) error {
+	if state.Running() {
+		return fmt.Errorf("%w (%s); try again when it has ended", ErrBusy, state.Writer)
+	}
+	w.epoch = state.epoch
+	parameters := w.leaseParams()
+	parameters["dead"], parameters["holder"] = state.Writer != nil, toJSON(thisProcess(w.rules.Command))
+	return w.inTransaction(ctx, w.rules.Lease, func(run runner) error {
+		epoch, err := run(cypher.Statement("take lease", nil), parameters)
+		if err == nil && epoch == nil {
+			return fmt.Errorf("%w; try again when it has ended", ErrBusy)
+		}
+		w.epoch = as[int64](epoch)
+		return err
+	})
+}
+
+func (w *Writer) leaseParams() params {
+	return params{"epoch": w.epoch, "millis": w.rules.Lease.Milliseconds()}
+}
+
+// keepLease renews the lease through long computations. A failure shows at the next write.
+func (w *Writer) keepLease(ctx context.Context) {
+	for pause(ctx, w.rules.Lease/4) == nil {
+		if err := w.transact(ctx, nil); err != nil {
+			w.options.Log.Debug().Err(err).Msg("could not renew the lease")
+		}
+	}
+}
+
+// createSchema prepares an empty database. Two runs may try at once.
+func (db *DB) createSchema(ctx context.Context) error {
+	const patience = 10 * time.Minute
+	schema := func(run runner) error {
+		for statement := range strings.Lines(cypher.Statement("schema", nil)) {
+			if _, err := run(statement, nil); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	err := db.inTransaction(ctx, patience, schema)
+	for attempt := 0; attempt < 20 && strings.Contains(codeOf(err), ".Schema.") && pause(ctx, 250*time.Millisecond) == nil; attempt++ {
+		err = db.inTransaction(ctx, patience, schema)
+	}
+	if err != nil {
+		return err
+	}
+	return db.inTransaction(ctx, patience, func(run runner) error {
+		if _, err := run(cypher.Statement("await schema", nil), nil); err != nil {
+			return err
+		}
+		_, err := run(cypher.Statement("create state", nil), params{"version": SchemaVersion})
+		return err
+	})
+}

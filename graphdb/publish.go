@@ -1,0 +1,244 @@
+package graphdb
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/stakegraph/stakegraph/cypher"
+	"github.com/stakegraph/stakegraph/market"
+)
+
+// publication is the work of publishing one result.
+type publication struct {
+	*Writer
+	result *market.Result
+	target network
+	// existing is the stored network of the same job and date, if any; others are the job's other ones.
+	existing *network
+	others   []network
+
+	mark, writes, finish []write
+}
+
+// Publish stores a sorted result. A current one also replaces the job's links and properties, and
+// its communities take the numbers of those that they replace.
+func (w *Writer) Publish(ctx context.Context, result *market.Result, placement market.Placement) error {
+	defer w.timed("publish")()
+	networks, err := w.networks(ctx)
+	if err != nil {
+		return err
+	}
+	p := &publication{Writer: w, result: result, target: network{
+		Stored: market.Stored{Job: result.Job, AsOf: result.AsOf, Fingerprint: result.Fingerprint, Placement: placement},
+		writes: footprintOf(result),
+	}}
+	for _, stored := range networks {
+		if stored.Job == result.Job && stored.AsOf == result.AsOf {
+			p.existing = &stored
+		} else if stored.Job == result.Job {
+			p.others = append(p.others, stored)
+		}
+	}
+	place := p.planPast
+	if placement.Current {
+		place = p.planCurrent
+	}
+	for _, plan := range []func(context.Context) error{place, p.planNetwork, p.planCommunities, p.planLineage} {
+		if err := plan(ctx); err != nil {
+			return err
+		}
+	}
+	delete(w.published, result.Job)
+	if err := w.commit(ctx, "publishing "+result.Job, p.mark, p.writes, p.finish); err != nil {
+		return err
+	}
+	w.published[result.Job] = result
+	return nil
+}
+
+func footprintOf(result *market.Result) footprint {
+	writes := footprint{Properties: map[market.Label][]string{}}
+	for _, table := range result.Tables {
+		writes.Properties[table.Label] = columnNames(table.Columns)
+	}
+	if links := result.Links; links != nil {
+		writes.Link = [3]string{string(links.From), links.Type, string(links.To)}
+	}
+	return writes
+}
+
+// planPast leaves the graph's links and properties alone. They may still be this date's, if newer
+// data has been loaded but not enriched.
+func (p *publication) planPast(ctx context.Context) error {
+	p.target.unfinished = "past"
+	if p.existing == nil || !p.existing.Current && p.existing.unfinished != "current" {
+		return nil
+	}
+	p.target.Current, p.target.writes, p.target.unfinished = p.existing.Current, p.existing.writes, "current"
+	replaced, err := p.inGraph(ctx, &market.Result{Tables: p.result.Tables, CommunityColumn: p.result.CommunityColumn})
+	if err == nil {
+		p.result.KeepNumbers(replaced)
+	}
+	return err
+}
+
+// planCurrent writes the links and properties that differ, and retires the result that had them.
+func (p *publication) planCurrent(ctx context.Context) error {
+	p.target.unfinished = "current"
+	replaced := &market.Result{Links: &market.Links{}, CommunityColumn: p.result.CommunityColumn}
+	for _, table := range p.result.Tables {
+		replaced.Tables = append(replaced.Tables, table.Pick(nil))
+	}
+	if p.existing != nil || len(p.others) > 0 { // otherwise the job has never written
+		var err error
+		if replaced, err = p.inGraph(ctx, p.result); err != nil {
+			return err
+		}
+		p.result.KeepNumbers(replaced)
+	}
+	for i := range p.result.Tables {
+		p.writes = append(p.writes, syncProperties(&replaced.Tables[i], &p.result.Tables[i])...)
+	}
+	if p.result.Links != nil {
+		p.writes = append(p.writes, diffLinks(replaced.Links, &linkSet{Links: *p.result.Links}).writes()...)
+	}
+	if p.existing != nil {
+		if err := p.planLeftovers(ctx, p.existing); err != nil {
+			return err
+		}
+	}
+	var kept []network
+	for _, other := range p.others {
+		if err := p.planLeftovers(ctx, &other); err != nil {
+			return err
+		}
+		if other.unfinished == "" && other.Lasting {
+			if kept = append(kept, other); other.Current {
+				p.finish = append(p.finish, markNetwork(&other, params{"current": false}))
+			}
+			continue
+		}
+		removal, err := p.removal(ctx, &other)
+		if err != nil {
+			return err
+		}
+		p.mark = append(p.mark, markNetwork(&other, params{"fingerprint": nil, "unfinished": "current"}))
+		p.writes = append(p.writes, removal...)
+	}
+	p.others = kept
+	return nil
+}
+
+// planLeftovers removes what an earlier result put in the graph and this one does not declare.
+func (p *publication) planLeftovers(ctx context.Context, earlier *network) error {
+	if !earlier.Current && earlier.unfinished != "current" {
+		return nil
+	}
+	for label, names := range earlier.writes.Properties {
+		leftover := &market.Table{Label: label}
+		for _, name := range names {
+			if !slices.Contains(p.target.writes.Properties[label], name) {
+				leftover.Columns = append(leftover.Columns, market.Column{Name: name})
+			}
+		}
+		if len(leftover.Columns) > 0 {
+			stored, err := p.readNodes(ctx, leftover, true)
+			if err != nil {
+				return err
+			}
+			p.writes = append(p.writes, syncProperties(stored, leftover)...)
+		}
+	}
+	if link := earlier.writes.Link; link[1] != "" && link != p.target.writes.Link {
+		diff, err := p.diffStored(ctx, &linkSet{Links: market.Links{From: market.Label(link[0]), Type: link[1], To: market.Label(link[2])}})
+		if err != nil {
+			return err
+		}
+		p.writes = append(p.writes, diff.writes()...)
+	}
+	return nil
+}
+
+func markNetwork(stored *network, properties params) write {
+	return once("mark network", with(stored.key(), "network", properties))
+}
+
+func with(parameters params, name string, value any) params {
+	parameters[name] = value
+	return parameters
+}
+
+// planNetwork writes the Network node, and the result itself in parts under it.
+func (p *publication) planNetwork(context.Context) error {
+	const partSize, partWeight = 512 << 10, 2000
+	data, err := encodeResult(p.result, p.target.Lasting)
+	if err != nil {
+		return err
+	}
+	marked := params{"name": p.target.Job, "asOf": dateValue(p.target.AsOf), "fingerprint": nil, "unfinished": p.target.unfinished}
+	if p.existing == nil || p.existing.writes.Properties == nil && p.existing.writes.Link[1] == "" {
+		marked["writes"] = toJSON(p.target.writes)
+	}
+	if p.existing == nil {
+		p.mark = append(p.mark, once("create network", params{"network": marked}))
+	} else {
+		p.mark = append(p.mark, markNetwork(&p.target, marked))
+		p.writes = append(p.writes, once("delete artifacts", p.target.key()))
+	}
+	parts := slices.Collect(slices.Chunk(data, partSize))
+	p.writes = append(p.writes, write{cypher.Statement("create artifacts", nil), len(parts), partWeight, func(from, to int) params {
+		return with(with(p.target.key(), "first", from), "parts", parts[from:to])
+	}})
+	p.mark = append(p.mark, changeState(params{}))
+	p.finish = append(p.finish, once("finish network", with(with(p.target.key(), "run", p.runID), "network", p.properties())), changeState(params{}))
+	return nil
+}
+
+// properties returns those of the finished Network node.
+func (p *publication) properties() params {
+	properties := params{}
+	for name, value := range p.result.Summary {
+		switch value.(type) {
+		case float64, int, int64, bool, string, []string:
+			properties[name] = value
+		}
+	}
+	for _, table := range p.result.Tables {
+		for _, column := range table.Columns {
+			if column.Parts != nil {
+				properties[column.Name+"Columns"] = column.Parts
+			}
+		}
+	}
+	maps.Copy(properties, params{
+		"name": p.target.Job, "asOf": dateValue(p.target.AsOf), "fingerprint": p.target.Fingerprint, "unfinished": nil,
+		"current": p.target.Current, "lasting": p.target.Lasting, "writes": toJSON(p.target.writes),
+		"settings": toJSON(p.result.Settings), "findings": p.result.Findings,
+	})
+	if p.result.Skipped != "" {
+		properties["skipped"] = p.result.Skipped
+	}
+	return properties
+}
+
+// removal returns the writes that delete a network.
+func (w *Writer) removal(ctx context.Context, stored *network) ([]write, error) {
+	communities, err := w.syncCommunities(ctx, stored, nil)
+	return append(communities, once("delete artifacts", stored.key()), once("delete network", stored.key())), err
+}
+
+// dropUnfinishedPast deletes past results that a dead run left half written. Nothing else would,
+// unless their date were asked for again.
+func (w *Writer) dropUnfinishedPast(ctx context.Context) error {
+	networks, err := w.networks(ctx)
+	for _, stored := range networks {
+		if err == nil && stored.unfinished == "past" {
+			var removal []write
+			if removal, err = w.removal(ctx, &stored); err == nil {
+				err = w.commit(ctx, "tidying", []write{changeState(params{})}, removal, []write{changeState(params{})})
+			}
+		}
+	}
+	return err
+}
