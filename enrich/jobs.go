@@ -1,6 +1,7 @@
 package enrich
 
 import (
+	"github.com/stakegraph/stakegraph/enrich/ego"
 	"github.com/stakegraph/stakegraph/enrich/job"
 )
 
@@ -8,6 +9,7 @@ import (
 func Jobs() []job.Job {
 	return []job.Job{
 		// holders, stocks, ownership, control, change, correlation, blocks, comovement, ego, risk
+		ego.Job(),
 	}
 }
 
