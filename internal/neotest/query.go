@@ -16,12 +16,16 @@ import (
 // Query runs one statement behind the product's back, and returns its rows by column name.
 func Query(t testing.TB, server local.Server, statement string, params map[string]any) []map[string]any {
 	t.Helper()
-	rows, _ := QueryWithSummary(t, server, statement, params)
+	records, _ := QueryWithSummary(t, server, statement, params)
+	rows := make([]map[string]any, len(records))
+	for i, record := range records {
+		rows[i] = record.AsMap()
+	}
 	return rows
 }
 
-// QueryWithSummary is Query with the server's account of it: plan, counters and notifications.
-func QueryWithSummary(t testing.TB, server local.Server, statement string, params map[string]any) ([]map[string]any, neo4j.ResultSummary) {
+// QueryWithSummary returns the columns in order, and the server's account of it: plan, counters and notifications.
+func QueryWithSummary(t testing.TB, server local.Server, statement string, params map[string]any) ([]*neo4j.Record, neo4j.ResultSummary) {
 	t.Helper()
 	ctx := context.Background() // The test's own context has ended by the time that its clean-ups run.
 	driver, err := neo4j.NewDriverWithContext(server.URI, neo4j.BasicAuth(server.Username, server.Password, ""),
@@ -33,11 +37,8 @@ func QueryWithSummary(t testing.TB, server local.Server, statement string, param
 
 	result, err := session.Run(ctx, statement, params)
 	require.NoError(t, err, statement)
-	rows := []map[string]any{}
-	for result.Next(ctx) {
-		rows = append(rows, result.Record().AsMap())
-	}
-	require.NoError(t, result.Err(), statement)
+	rows, err := result.Collect(ctx)
+	require.NoError(t, err, statement)
 	summary, err := result.Consume(ctx)
 	require.NoError(t, err, statement)
 	return rows, summary

@@ -1,0 +1,13 @@
+// A community, as a graph
+// The links of its own network among its most central members.
+WITH 'ownership' AS network, // one of ownership, holders, stocks, correlation
+     1 AS community // its number, from the query "communities" or "company"
+WITH community, CASE network WHEN 'holders' THEN 'holder' WHEN 'stocks' THEN 'stock' ELSE network END AS prefix,
+  {ownership: 'HOLDS', holders: 'CO_INVESTS_WITH', stocks: 'SHARES_HOLDERS_WITH', correlation: 'CORRELATED_WITH'}[network] AS linkType
+MATCH (n:Stock|Shareholder) WHERE n[prefix + 'Community'] = community
+WITH linkType, n ORDER BY n[prefix + 'PageRank'] DESC, n.id
+LIMIT 40 // the most members to show
+WITH linkType, collect(n) AS members
+UNWIND members AS a
+MATCH path = (a)-[link]->(b) WHERE type(link) = linkType AND b IN members
+RETURN path

@@ -1,0 +1,21 @@
+// Profile of a company
+// What is known and what has been computed about one company, a fact to a row.
+WITH '' AS company // a company's code, or part of its name
+CALL (company) {
+  MATCH (s:Stock) WHERE (s.id IN [company, toUpper(company)] OR s.search CONTAINS toLower(company)) AND NOT (s)-[:ALIAS_OF]->()
+  RETURN s ORDER BY s.id IN [company, toUpper(company)] DESC, toLower(s.name) = toLower(company) DESC, COUNT { (s)<-[:HOLDS]-() } DESC, s.id LIMIT 1
+}
+CALL (s) {
+  OPTIONAL MATCH (s)<-[r:HOLDS]-()
+  RETURN count(r) AS holders, CASE WHEN count(r.percent) > 0 THEN round(sum(r.percent), 4) END AS percentHeld, max(r.asOf) AS asOf
+}
+UNWIND [
+  ['id', s.id], ['name', s.name], ['fullName', s.fullName], ['sector', s.sector],
+  ['holders', holders], ['percentHeld', percentHeld], ['asOf', asOf],
+  ['largestHolder', s.largestHolder], ['controlTier', s.controlTier], ['ultimateController', s.ultimateController],
+  ['ownershipCommunity', s.ownershipCommunity], ['stockCommunity', s.stockCommunity],
+  ['correlationCommunity', s.correlationCommunity], ['marketBeta', s.marketBeta],
+  ['defaultRisk', s.defaultRisk], ['riskDrivers', s.riskDrivers]
+] AS fact
+WITH fact WHERE fact[1] IS NOT NULL
+RETURN fact[0] AS fact, fact[1] AS value

@@ -1,0 +1,21 @@
+// What connects two companies
+// A row for each tie: common owners, a stake of one in the other, validated links, and a shared controller, sector or community.
+WITH '' AS company, // a company's code, or part of its name
+     '' AS other // the second company's code, or part of its name
+CALL (company) {
+  MATCH (s:Stock) WHERE (s.id IN [company, toUpper(company)] OR s.search CONTAINS toLower(company)) AND NOT (s)-[:ALIAS_OF]->()
+  RETURN s ORDER BY s.id IN [company, toUpper(company)] DESC, toLower(s.name) = toLower(company) DESC, COUNT { (s)<-[:HOLDS]-() } DESC, s.id LIMIT 1
+}
+CALL (other, s) {
+  MATCH (t:Stock) WHERE (t.id IN [other, toUpper(other)] OR t.search CONTAINS toLower(other)) AND NOT (t)-[:ALIAS_OF]->() AND t <> s
+  RETURN t ORDER BY t.id IN [other, toUpper(other)] DESC, toLower(t.name) = toLower(other) DESC, COUNT { (t)<-[:HOLDS]-() } DESC, t.id LIMIT 1
+}
+UNWIND [
+  ['common owners, nominees aside', nullIf(COUNT { (s)<-[:HOLDS]-(h)-[:HOLDS]->(t) WHERE NOT coalesce(h.nominee, false) }, 0)],
+  ['percent that it holds of the other', head([(s)-[:ACTS_AS]->()-[r:HOLDS]->(t) | coalesce(r.percent, 'not given')])],
+  ['percent that the other holds of it', head([(t)-[:ACTS_AS]->()-[r:HOLDS]->(s) | coalesce(r.percent, 'not given')])],
+  ['evidence of shared owners', head([(s)-[r:SHARES_HOLDERS_WITH]-(t) | r.evidence])],
+  ['correlation of returns', head([(s)-[r:CORRELATED_WITH]-(t) | r.correlation])]
+] + [key IN ['ultimateController', 'sector', 'ownershipCommunity', 'stockCommunity', 'correlationCommunity'] WHERE s[key] = t[key] | ['same ' + key, s[key]]] AS tie
+WITH s, t, tie WHERE tie[1] IS NOT NULL
+RETURN s.name AS company, t.name AS other, tie[0] AS tie, tie[1] AS value

@@ -1,0 +1,27 @@
+// Shareholders in and out of a company between two dates
+// An exit and an entry with the same number of shares are marked as a probable rename. Leaving a top-ten list need not mean selling.
+WITH '' AS company, // a company's code, or part of its name
+     '' AS from, // the earlier date, as YYYY-MM-DD; empty means the report before the later one
+     '' AS to // the later date, as YYYY-MM-DD; empty means the newest report
+CALL (company) {
+  MATCH (s:Stock) WHERE (s.id IN [company, toUpper(company)] OR s.search CONTAINS toLower(company)) AND NOT (s)-[:ALIAS_OF]->()
+  RETURN s ORDER BY s.id IN [company, toUpper(company)] DESC, toLower(s.name) = toLower(company) DESC, COUNT { (s)<-[:HOLDS]-() } DESC, s.id LIMIT 1
+}
+WITH s, from, to, COLLECT { MATCH (s)<-[:ALIAS_OF*0..1]-()<-[r:HELD]-() RETURN DISTINCT r.asOf AS asOf ORDER BY asOf DESC } AS dates
+WITH s, from, dates, head([d IN dates WHERE d <= coalesce(date(nullIf(to, '')), d)]) AS after
+WITH s, after, head([d IN dates WHERE d < after AND d <= coalesce(date(nullIf(from, '')), d)]) AS before
+WHERE before IS NOT NULL
+MATCH (s)<-[:ALIAS_OF*0..1]-()<-[r:HELD]-(spelling) WHERE r.asOf IN [before, after]
+MATCH (spelling)-[:ALIAS_OF*0..]->(h) WHERE NOT (h)-[:ALIAS_OF]->()
+WITH s, before, after, h, collect(r) AS rows
+WHERE all(r IN rows WHERE r.asOf = rows[0].asOf)
+WITH s, before, after, h, rows[0] AS r, rows[0].asOf = after AS entered
+// A manager that filed no list of stocks at the other date has not been seen to move.
+WHERE r.reportedBy IS NULL OR EXISTS { MATCH (h)<-[:ALIAS_OF*0..]-()-[o:HELD]->() WHERE o.asOf = CASE WHEN entered THEN before ELSE after END }
+WITH s, before, after, collect({holder: h, r: r, entered: entered}) AS moves
+UNWIND moves AS move
+RETURN s.name AS company, before AS from, after AS to, CASE WHEN move.entered THEN 'entry' ELSE 'exit' END AS change,
+  move.holder.name AS holder, move.r.percent AS percent, move.r.shares AS shares,
+  head([m IN moves WHERE m.entered <> move.entered AND m.r.shares = move.r.shares | m.holder.name]) AS probableRename
+ORDER BY change, coalesce(percent, -1) DESC, coalesce(shares, -1) DESC, holder
+LIMIT 200 // the most rows to show

@@ -1,0 +1,7 @@
+// The riskiest issuers
+// By estimated probability of default, with what drives each estimate. Needs the job "risk".
+WITH '' AS sector // part of a sector's name; empty means all
+MATCH (s:Stock) WHERE s.defaultRisk IS NOT NULL AND toLower(coalesce(s.sector, '')) CONTAINS toLower(sector)
+WITH s ORDER BY s.defaultRisk DESC, s.id
+LIMIT 20 // the most rows to show
+RETURN s.id AS code, s.name AS company, s.sector AS sector, s.defaultRisk AS defaultRisk, s.riskDrivers AS drivers
