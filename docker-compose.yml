@@ -23,6 +23,7 @@ services:
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_client_allow__telemetry: "false"
       NEO4J_dbms_security_allow__csv__import__from__file__urls: "false"
+      # By default Browser draws every HELD beside each HOLDS.
       NEO4J_browser_post__connect__cmd: "config {autoComplete: false}"
       # Browser fetches analytics scripts and fonts unless a policy forbids it.
       NEO4J_dbms_security_http__static__content__security__policy__header: >-

@@ -44,8 +44,6 @@ func defaultSettings(opts Options) map[string]string {
 		"db.tx_log.preallocate":               "false",
 		// By default a stop idles for ten seconds.
 		"internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
-		// By default Browser draws every HELD beside each HOLDS.
-		"browser.post_connect_cmd": "config {autoComplete: false}",
 	}
 	if opts.version() >= "2025.06" && opts.calendarVersioned() {
 		settings["db.query.default_language"] = "CYPHER_25"

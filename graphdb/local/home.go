@@ -44,8 +44,7 @@ func findHome(workspace string) (home, error) {
 
 // lockHome creates the workspace's home if need be, and keeps other callers out of it until unlock.
 func lockHome(ctx context.Context, workspace string) (h home, unlock func(), err error) {
-	// Browser is served only if "web" exists.
-	for _, folder := range []string{"conf", "logs", "web"} {
+	for _, folder := range []string{"conf", "logs"} {
 		if err := os.MkdirAll(filepath.Join(workspace, "neo4j", folder), 0o700); err != nil {
 			return "", nil, err
 		}
@@ -118,6 +117,7 @@ func (h home) describe(st state) (Server, error) {
 		Username:     username,
 		Password:     password,
 		PasswordFile: h.path(passwordFile),
+		BrowserDir:   h.path(browserDir),
 		Version:      st.Version,
 		PID:          st.PID,
 	}, nil

@@ -117,7 +117,7 @@ func runMaven(ctx context.Context, maven, version, jars string) error {
 
 func (j jvm) args(rest ...string) []string {
 	return slices.Concat([]string{
-		"-cp", filepath.Join(j.jars, "*"),
+		"-cp", webDir + string(filepath.ListSeparator) + filepath.Join(j.jars, "*"),
 		"-Dfile.encoding=UTF-8",
 		"-Dio.netty.tryReflectionSetAccessible=true",
 		"--enable-native-access=ALL-UNNAMED",

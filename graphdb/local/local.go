@@ -52,8 +52,10 @@ type Server struct {
 	Password   string `json:"-"`
 	// PasswordFile holds Password and is readable by its owner alone.
 	PasswordFile string `json:"passwordFile"`
-	Version      string `json:"version"`
-	PID          int    `json:"pid"`
+	// BrowserDir is served at the path of BrowserURL, to anyone on this machine who knows a file's name.
+	BrowserDir string `json:"-"`
+	Version    string `json:"version"`
+	PID        int    `json:"pid"`
 	// Started is true if this call launched the server, and false if it was already there.
 	Started bool `json:"started"`
 }

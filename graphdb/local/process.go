@@ -73,6 +73,9 @@ func (h home) launch(ctx context.Context, j jvm, st state, opts Options) (state,
 	if err := h.writeConf(st, opts); err != nil {
 		return st, err
 	}
+	if err := h.unpackBrowser(j); err != nil {
+		return st, fmt.Errorf("unpacking Neo4j Browser: %w", err)
+	}
 	if err := h.ensurePassword(ctx, j); err != nil {
 		return st, errors.Join(ctx.Err(), err)
 	}
