@@ -1,0 +1,215 @@
+package tree
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/stakegraph/stakegraph/internal/parallel"
+	"github.com/stakegraph/stakegraph/models"
+)
+
+const (
+	binCount   = 256
+	missingBin = 0
+	valueBins  = binCount - 1
+	// edgeSample is how many rows place a column's edges: 128 for each bin.
+	edgeSample = 1 << 15
+)
+
+// Binner maps one feature's values to bins.
+type Binner struct {
+	// Edges rise. Bin b of a numeric feature holds the values above Edges[b-2] and up to Edges[b-1].
+	Edges []float64
+	// Levels rise. Bin b of a categorical feature holds Levels[b-1]; any other level counts as missing.
+	Levels []int
+}
+
+// Column is a binned feature.
+type Column struct {
+	Binner
+	Bins []uint8
+}
+
+// Data is a binned table.
+type Data []Column
+
+// Rows returns the number of rows.
+func (d Data) Rows() int { return len(d[0].Bins) }
+
+// Binners returns the mapping of each feature.
+func (d Data) Binners() []Binner {
+	binners := make([]Binner, len(d))
+	for j := range d {
+		binners[j] = d[j].Binner
+	}
+	return binners
+}
+
+// FitBins chooses bins for a valid table and applies them. A numeric column gets
+// a bin for each distinct value, or 255 bins of about equal counts. A categorical
+// one gets a bin for each of its 255 commonest levels.
+func FitBins(ctx context.Context, table models.Table) (Data, error) {
+	data := make(Data, len(table))
+	err := parallel.For(ctx, len(table), func(_, j int) {
+		var binner Binner
+		if table[j].Categorical() {
+			binner.Levels = commonLevels(table[j])
+		} else {
+			binner.Edges = quantileEdges(sortedSample(table[j].Values))
+		}
+		data[j] = binner.apply(table[j].Values)
+	})
+	return data, err
+}
+
+// ApplyBins bins a table whose columns are those that the binners were fitted on.
+func ApplyBins(ctx context.Context, binners []Binner, table models.Table) (Data, error) {
+	data := make(Data, len(table))
+	err := parallel.For(ctx, len(table), func(_, j int) { data[j] = binners[j].apply(table[j].Values) })
+	return data, err
+}
+
+func (b *Binner) categorical() bool { return len(b.Levels) > 0 }
+
+// bins returns how many bins are in use, the missing one included.
+func (b *Binner) bins() int { return 1 + max(len(b.Levels), len(b.Edges)+1) }
+
+func (b *Binner) apply(values []float64) Column {
+	bins := make([]uint8, len(values))
+	if b.categorical() {
+		b.applyLevels(values, bins)
+	} else {
+		b.applyEdges(values, bins)
+	}
+	return Column{Binner: *b, Bins: bins}
+}
+
+func (b *Binner) applyLevels(values []float64, bins []uint8) {
+	for i, value := range values {
+		if math.IsNaN(value) {
+			continue
+		}
+		if index, found := slices.BinarySearch(b.Levels, int(value)); found {
+			bins[i] = uint8(index + 1)
+		}
+	}
+}
+
+// applyEdges is a binary search with no branch to mispredict. NaN is above no
+// bound, not even the first, and so stays in bin 0.
+func (b *Binner) applyEdges(values []float64, bins []uint8) {
+	var above [binCount]float64
+	for bin := range above {
+		above[bin] = math.Inf(1)
+	}
+	above[1] = math.Inf(-1)
+	copy(above[2:], b.Edges)
+	for i, value := range values {
+		bin := uint8(oneIf(value > above[128]) << 7)
+		bin |= uint8(oneIf(value > above[bin|64]) << 6)
+		bin |= uint8(oneIf(value > above[bin|32]) << 5)
+		bin |= uint8(oneIf(value > above[bin|16]) << 4)
+		bin |= uint8(oneIf(value > above[bin|8]) << 3)
+		bin |= uint8(oneIf(value > above[bin|4]) << 2)
+		bin |= uint8(oneIf(value > above[bin|2]) << 1)
+		bins[i] = bin | uint8(oneIf(value > above[bin|1]))
+	}
+}
+
+func commonLevels(column models.Column) []int {
+	counts := make([]int, len(column.Levels))
+	for _, value := range column.Values {
+		if !math.IsNaN(value) {
+			counts[int(value)]++
+		}
+	}
+	var levels []int
+	for level, count := range counts {
+		if count > 0 {
+			levels = append(levels, level)
+		}
+	}
+	slices.SortStableFunc(levels, func(a, b int) int { return cmp.Compare(counts[b], counts[a]) })
+	levels = levels[:min(len(levels), valueBins)]
+	slices.Sort(levels)
+	return levels
+}
+
+// sortedSample returns the values that are present, or one from each of
+// edgeSample equal runs of them, picked at random so that no period in the rows shows.
+func sortedSample(values []float64) []float64 {
+	present := 0
+	for _, value := range values {
+		present += oneIf(!math.IsNaN(value))
+	}
+	size := min(present, edgeSample)
+	sample := make([]float64, 0, size)
+	random := rand.New(rand.NewPCG(0, 0))
+	pick := func() int {
+		from, to := len(sample)*present/size, (len(sample)+1)*present/size
+		return from + random.IntN(to-from)
+	}
+	if size == 0 {
+		return nil
+	}
+	seen, next := 0, pick()
+	for _, value := range values {
+		if math.IsNaN(value) {
+			continue
+		}
+		if seen == next {
+			if sample = append(sample, value); len(sample) == size {
+				break
+			}
+			next = pick()
+		}
+		seen++
+	}
+	slices.Sort(sample)
+	return sample
+}
+
+// quantileEdges cuts sorted values into bins of about equal counts. A value that
+// would fill a bin alone gets its own, and the others share what is left.
+func quantileEdges(sorted []float64) []float64 {
+	var distinct []float64
+	var counts []int
+	for i, value := range sorted {
+		if i == 0 || value != sorted[i-1] {
+			distinct, counts = append(distinct, value), append(counts, 0)
+		}
+		counts[len(counts)-1]++
+	}
+	heavy := func(i int) bool { return counts[i]*valueBins >= len(sorted) }
+	lightRows, lightBins := len(sorted), valueBins
+	for i, count := range counts {
+		if heavy(i) {
+			lightRows, lightBins = lightRows-count, lightBins-1
+		}
+	}
+	var edges []float64
+	filled := 0
+	for i := 0; i+1 < len(distinct) && len(edges) < valueBins-1; i++ {
+		if !heavy(i) {
+			filled += counts[i]
+		}
+		roomForAll := len(distinct)-i <= valueBins-len(edges)
+		share := filled * max(lightBins, 1)
+		if roomForAll || heavy(i) || share >= lightRows || (heavy(i+1) && 2*share >= lightRows) {
+			edges = append(edges, between(distinct[i], distinct[i+1]))
+			lightRows, lightBins, filled = lightRows-filled, lightBins-oneIf(!heavy(i)), 0
+		}
+	}
+	return edges
+}
+
+// between returns a number that is at least low and below high.
+func between(low, high float64) float64 {
+	if middle := low/2 + high/2; low <= middle && middle < high {
+		return middle
+	}
+	return low
+}

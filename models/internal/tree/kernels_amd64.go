@@ -1,0 +1,52 @@
+//go:build !purego
+
+package tree
+
+import "golang.org/x/sys/cpu"
+
+func subtract(whole, part [][lanes]packed) {
+	if cpu.X86.HasAVX2 {
+		subtractAVX2(whole, part[:len(whole)])
+	} else {
+		subtractGo(whole, part)
+	}
+}
+
+func screen(bins [][lanes]packed, limits *bounds, scores *[lanes]float32) {
+	if cpu.X86.HasAVX2 {
+		screenAVX2(bins, limits, scores)
+	} else {
+		screenGo(bins, limits, scores)
+	}
+}
+
+func descend(left, right, ratios []float64, routes []uint8) {
+	if cpu.X86.HasAVX2 {
+		descendAVX2(left, right, ratios, routes, len(left)/len(routes))
+	} else {
+		descendGo(left, right, ratios, routes)
+	}
+}
+
+func ascend(left, right, weights []float64, routes []uint8, values []float64) {
+	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
+		ascendAVX2(left, right, weights, routes, values[:len(routes)], len(left)/len(routes))
+	} else {
+		ascendGo(left, right, weights, routes, values)
+	}
+}
+
+//go:noescape
+func accumulate(b *block, bins []uint8, stride, width int, rows []int32, gradients []packed)
+
+//go:noescape
+func subtractAVX2(whole, part [][lanes]packed)
+
+//go:noescape
+func screenAVX2(bins [][lanes]packed, limits *bounds, scores *[lanes]float32)
+
+//go:noescape
+func descendAVX2(left, right, ratios []float64, routes []uint8, size int)
+
+//go:noescape
+func ascendAVX2(left, right, weights []float64, routes []uint8, values []float64, size int)

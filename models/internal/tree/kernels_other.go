@@ -1,0 +1,19 @@
+//go:build !amd64 || purego
+
+package tree
+
+func accumulate(b *block, bins []uint8, stride, width int, rows []int32, gradients []packed) {
+	accumulateGo(b, bins, stride, width, rows, gradients)
+}
+
+func subtract(whole, part [][lanes]packed) { subtractGo(whole, part) }
+
+func screen(bins [][lanes]packed, limits *bounds, scores *[lanes]float32) {
+	screenGo(bins, limits, scores)
+}
+
+func descend(left, right, ratios []float64, routes []uint8) { descendGo(left, right, ratios, routes) }
+
+func ascend(left, right, weights []float64, routes []uint8, values []float64) {
+	ascendGo(left, right, weights, routes, values)
+}
