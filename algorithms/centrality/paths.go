@@ -26,6 +26,7 @@ type Paths struct {
 	Betweenness []float64
 	MeanLength  float64 // 0 without edges
 	Diameter    int
+	Components  int
 	// Sampled says that some component had more nodes than sources. Betweenness and MeanLength are
 	// then unbiased estimates, and Diameter is a lower bound.
 	Sampled bool
@@ -63,7 +64,7 @@ func ShortestPaths(ctx context.Context, g *graph.Graph, options PathOptions) (Pa
 		return Paths{}, err
 	}
 
-	paths := Paths{Betweenness: make([]float64, g.Nodes()), Sampled: sampled}
+	paths := Paths{Betweenness: make([]float64, g.Nodes()), Components: count, Sampled: sampled}
 	var lengths, pairs float64 // both over ordered pairs
 	for _, s := range searches {
 		lengths, paths.Diameter = lengths+s.lengths, max(paths.Diameter, s.longest)

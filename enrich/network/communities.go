@@ -1,0 +1,103 @@
+package network
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/stakegraph/stakegraph/market"
+)
+
+const (
+	leadersShown = 5
+	// A sector after the first is named where it has this share of a community.
+	namedSectorShare = 0.15
+	sectorsNamed     = 3
+)
+
+func (d *Description) communities() []market.Community {
+	leaders := make([][]int32, len(d.partition.Sizes))
+	sectors := make([]map[string]int, len(leaders))
+	for u, label := range d.partition.Labels {
+		leaders[label] = d.rank(leaders[label], leadersShown, int32(u), d.ranks)
+		if !d.network.NameBySector {
+			continue
+		}
+		if sector := d.node(int32(u)).Sector; sector != "" {
+			if sectors[label] == nil {
+				sectors[label] = map[string]int{}
+			}
+			sectors[label][sector]++
+		}
+	}
+	communities := make([]market.Community, len(leaders))
+	for i, size := range d.partition.Sizes {
+		names, inside := d.names(leaders[i]), d.shape.communities[i]
+		communities[i] = market.Community{
+			Number: int64(i + 1), SizeRank: i + 1, Size: size, Leaders: names,
+			Name:     cmp.Or(leadingSectors(sectors[i], size), strings.Join(names[:min(2, len(names))], ", "), "nominees"),
+			Measures: map[string]float64{"meanDegree": inside.meanDegree(), "meanClustering": inside.meanClustering()},
+		}
+	}
+	return communities
+}
+
+// leadingSectors is empty where under half of a community's sectors are known.
+func leadingSectors(counts map[string]int, size int) string {
+	known := 0
+	for _, count := range counts {
+		known += count
+	}
+	if 2*known < size {
+		return ""
+	}
+	sectors := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
+	named := 1
+	for named < min(len(sectors), sectorsNamed) && float64(counts[sectors[named]]) >= namedSectorShare*float64(known) {
+		named++
+	}
+	return strings.Join(sectors[:named], " / ")
+}
+
+// rank offers a node to a ranking, unless it is a nominee.
+func (d *Description) rank(best []int32, limit int, u int32, scores []float64) []int32 {
+	if !qualifies(best, limit, u, scores) || d.node(u).Nominee {
+		return best
+	}
+	return keepBest(best, limit, u, scores)
+}
+
+// top returns the nodes with the highest positive scores, leaving out nominees.
+func (d *Description) top(limit int, scores []float64) (best []int32) {
+	for u, score := range scores {
+		if score > 0 {
+			best = d.rank(best, limit, int32(u), scores)
+		}
+	}
+	return best
+}
+
+func (d *Description) names(nodes []int32) (names []string) {
+	for _, u := range nodes {
+		names = append(names, d.node(u).Name)
+	}
+	return names
+}
+
+func qualifies(best []int32, limit int, candidate int32, scores []float64) bool {
+	return len(best) < limit || scores[candidate] > scores[best[limit-1]]
+}
+
+// keepBest adds a candidate to a short list that descends by score. The earlier wins a tie.
+func keepBest(best []int32, limit int, candidate int32, scores []float64) []int32 {
+	if !qualifies(best, limit, candidate, scores) {
+		return best
+	}
+	best = best[:min(len(best), limit-1)]
+	at := len(best)
+	for at > 0 && scores[best[at-1]] < scores[candidate] {
+		at--
+	}
+	return slices.Insert(best, at, candidate)
+}

@@ -1,0 +1,144 @@
+// Package network has the jobs on networks of holdings, and [Describe], which gives any job's
+// network its communities, PageRank and topology.
+package network
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/stakegraph/stakegraph/algorithms/centrality"
+	"github.com/stakegraph/stakegraph/algorithms/community"
+	"github.com/stakegraph/stakegraph/algorithms/graph"
+	"github.com/stakegraph/stakegraph/config"
+	"github.com/stakegraph/stakegraph/enrich/job"
+	"github.com/stakegraph/stakegraph/market"
+)
+
+// Network is a graph and what its nodes stand for.
+type Network struct {
+	Graph   *graph.Graph // with the nodes that have no link, too
+	Node    func(u int32) Node
+	Members []Members // one for each table of the result
+
+	Prefix       string              // of the properties: "stock" gives stockCommunity and stockPageRank
+	Noun         string              // for the nodes, in the plural
+	Algorithm    community.Algorithm // unless the settings name one
+	NameBySector bool                // name communities by their leading sectors, where known, not by their leaders
+}
+
+// Node is how a node is shown.
+type Node struct {
+	Name, Sector string
+	Nominee      bool // left out of rankings
+}
+
+// CompanyNode shows a company by its name and code.
+func CompanyNode(c market.Company) Node {
+	name := c.DisplayName()
+	if name != c.ID && c.Name != c.FullName {
+		name += " (" + c.ID + ")"
+	}
+	return Node{Name: name, Sector: c.Sector}
+}
+
+// Members lists the shareholders or the stocks of a network.
+type Members struct {
+	Label market.Label
+	IDs   []string // ascending
+	Nodes []int32  // the node of each id; nil where that is its position
+}
+
+func (m Members) node(row int) int32 {
+	if m.Nodes == nil {
+		return int32(row)
+	}
+	return m.Nodes[row]
+}
+
+// Description is the part of a result that all networks have. The job adds its links, and puts
+// its own findings and figures first.
+type Description struct {
+	// Result has a table for each of the network's Members, with a row for every id.
+	*market.Result
+	// Community gives each node's position in Result.Communities, or -1 where it has no link.
+	Community []int32
+
+	network   *Network
+	linked    *graph.Graph // what is measured: the nodes that have a link
+	original  []int32      // of each of those, its number in the network
+	partition community.Partition
+	ranks     []float64
+	shape     shape
+}
+
+// Describe measures a network, and adds the stages communities, pagerank and topology to the stopwatch.
+func Describe(ctx context.Context, n *Network, settings *config.Settings, watch *job.Stopwatch) (*Description, error) {
+	d := &Description{network: n}
+	d.linked, d.original = n.Graph.Linked()
+	options := settings.Community.Options(n.Algorithm, settings.Seed)
+	var err error
+	if d.partition, err = community.Detect(ctx, d.linked, options); err != nil {
+		return nil, err
+	}
+	watch.Lap("communities")
+	if d.ranks, err = centrality.PageRank(ctx, d.linked, centrality.PageRankOptions{}); err != nil {
+		return nil, err
+	}
+	watch.Lap("pagerank")
+	if d.shape, err = measure(ctx, d.linked, d.partition, settings.Seed); err != nil {
+		return nil, err
+	}
+	d.Result = &market.Result{CommunityColumn: n.Prefix + "Community", Stages: watch.Stages}
+	d.Communities = d.communities()
+	d.Summary = d.summary(options)
+	d.Findings = d.findings()
+	d.Figures = d.figures()
+	watch.Lap("topology")
+	d.fillTables()
+	watch.Lap("tables")
+	return d, nil
+}
+
+// node takes a number in the linked graph.
+func (d *Description) node(u int32) Node { return d.network.Node(d.original[u]) }
+
+func (d *Description) fillTables() {
+	nodes := d.network.Graph.Nodes()
+	d.Community = slices.Repeat([]int32{-1}, nodes)
+	ranks := make([]float64, nodes)
+	for i, u := range d.original {
+		d.Community[u], ranks[u] = d.partition.Labels[i], d.ranks[i]
+	}
+	for _, members := range d.network.Members {
+		numbers, pageRanks := make([]int64, len(members.IDs)), make([]float64, len(members.IDs))
+		for row := range members.IDs {
+			numbers[row], pageRanks[row] = -1, math.NaN()
+			if u := members.node(row); d.Community[u] >= 0 {
+				numbers[row], pageRanks[row] = d.Communities[d.Community[u]].Number, ranks[u]
+			}
+		}
+		d.Tables = append(d.Tables, market.Table{Label: members.Label, IDs: members.IDs, Columns: []market.Column{
+			market.IntColumn(d.CommunityColumn, numbers), market.FloatColumn(d.network.Prefix+"PageRank", pageRanks),
+		}})
+	}
+}
+
+func (d *Description) summary(options community.Options) map[string]any {
+	summary := map[string]any{
+		"nodes": d.linked.Nodes(), "unlinkedNodes": d.network.Graph.Nodes() - d.linked.Nodes(), "links": d.linked.Edges(),
+		"communities": len(d.Communities), "modularity": d.partition.Modularity, "algorithm": string(options.Algorithm),
+	}
+	if d.linked.Edges() == 0 {
+		return summary
+	}
+	s := &d.shape
+	summary["largestCommunity"], summary["components"] = d.partition.Sizes[0], s.paths.Components
+	summary["meanDegree"], summary["meanClustering"] = s.all.meanDegree(), s.all.meanClustering()
+	summary["meanPathLength"], summary["diameter"], summary["pathsSampled"] = s.paths.MeanLength, s.paths.Diameter, s.paths.Sampled
+	summary["meanBetweenness"] = s.meanBetweenness()
+	if s.degrees.fitted {
+		summary["degreeExponent"], summary["degreeShape"] = s.degrees.fit.Exponent, string(s.degrees.fit.Shape)
+	}
+	return summary
+}

@@ -1,0 +1,62 @@
+package network
+
+import (
+	"fmt"
+
+	"github.com/stakegraph/stakegraph/market"
+)
+
+// Above maxStoredLinks, a network stores only each node's strongest links.
+const (
+	maxStoredLinks = 1_000_000
+	linksPerNode   = 50
+)
+
+// SetLinks gives the result of a network of one label its links, from[i] < to[i], with their
+// columns. Above a million it keeps those among the 50 strongest of either end, and says so.
+func (d *Description) SetLinks(linkType string, from, to []int32, strength []float64, columns ...market.Column) {
+	members := d.network.Members[0]
+	d.Links = &market.Links{Type: linkType, From: members.Label, To: members.Label, Columns: columns}
+	if all := len(from); all > maxStoredLinks {
+		rows := strongest(len(members.IDs), from, to, strength)
+		from, to = pick(from, rows), pick(to, rows)
+		*d.Links = d.Links.Pick(rows)
+		if len(rows) < all {
+			d.Findings = append(d.Findings, fmt.Sprintf(
+				"Of the %s links, %s are stored: the %d strongest of each of the %s. Communities, PageRank and topology use them all.",
+				count(all), count(len(rows)), linksPerNode, d.network.Noun))
+		}
+	}
+	d.Links.Sources, d.Links.Targets = pick(members.IDs, from), pick(members.IDs, to)
+	d.Summary["storedLinks"] = len(from)
+}
+
+// strongest returns, in order, the links that are among the strongest of either end.
+func strongest(nodes int, from, to []int32, strength []float64) (rows []int32) {
+	best := make([][]int32, nodes)
+	for link, u := range from {
+		v := to[link]
+		best[u] = keepBest(best[u], linksPerNode, int32(link), strength)
+		best[v] = keepBest(best[v], linksPerNode, int32(link), strength)
+	}
+	kept := make([]bool, len(from))
+	for _, links := range best {
+		for _, link := range links {
+			kept[link] = true
+		}
+	}
+	for link := range kept {
+		if kept[link] {
+			rows = append(rows, int32(link))
+		}
+	}
+	return rows
+}
+
+func pick[T any](values []T, rows []int32) []T {
+	picked := make([]T, len(rows))
+	for i, row := range rows {
+		picked[i] = values[row]
+	}
+	return picked
+}

@@ -1,0 +1,106 @@
+package network
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/stakegraph/stakegraph/algorithms/community"
+	"github.com/stakegraph/stakegraph/algorithms/graph"
+	"github.com/stakegraph/stakegraph/config"
+	"github.com/stakegraph/stakegraph/enrich/job"
+	"github.com/stakegraph/stakegraph/market"
+)
+
+// Ownership is the job on the holdings themselves, as one undirected graph of shareholders and companies.
+func Ownership() job.Job {
+	return job.Job{
+		Name: "ownership", Version: 1, Needs: []market.Kind{market.KindHoldings},
+		Settings: func(s *config.Settings) any { return map[string]any{"community": s.Community} },
+		Run:      runOwnership,
+	}
+}
+
+func runOwnership(ctx context.Context, in *job.Input) (*market.Result, error) {
+	watch, s := job.StartStopwatch(), in.Snapshot
+	nodeOf, holderAt := joinSides(s)
+	from, to, percents := make([]int32, len(s.Rows)), make([]int32, len(s.Rows)), make([]float64, len(s.Rows))
+	withoutPercent := 0
+	for i, row := range s.Rows {
+		from[i], to[i], percents[i] = row.Stock, nodeOf[row.Holder], row.Percent
+		if !(row.Percent >= 0) {
+			withoutPercent++
+		}
+	}
+	if withoutPercent > 0 {
+		percents = nil
+	}
+	g, err := graph.New(len(s.Stocks)+len(holderAt), from, to, percents)
+	if err != nil {
+		return nil, err
+	}
+	watch.Lap("links")
+
+	holders, stocks := holderSide(s), stockSide(s)
+	holders.members.Nodes = nodeOf
+	d, err := Describe(ctx, &Network{
+		Graph: g, Members: []Members{holders.members, stocks.members},
+		Prefix: "ownership", Noun: "shareholders and companies", Algorithm: community.Louvain,
+		Node: func(u int32) Node {
+			if beyond := int(u) - len(s.Stocks); beyond >= 0 {
+				return holders.node(holderAt[beyond])
+			}
+			return stocks.node(u)
+		},
+	}, in.Settings, watch)
+	if err != nil {
+		return nil, err
+	}
+	d.Summary["weighted"] = percents != nil
+	d.Findings = slices.Insert(d.Findings, min(1, len(d.Findings)), spreadFinding(s))
+	if withoutPercent > 0 && withoutPercent < len(s.Rows) {
+		d.Findings = append(d.Findings, fmt.Sprintf("The percent is missing for %s of the %s holdings, so all count alike, whatever their size.",
+			count(withoutPercent), count(len(s.Rows))))
+	}
+	return d.Result, nil
+}
+
+// joinSides numbers the stocks first, and then the holders that are not one of them. It returns
+// each holder's node, and the holder of each node after the stocks.
+func joinSides(s *market.Snapshot) (nodeOf, holderAt []int32) {
+	nodeOf = slices.Clone(s.Self)
+	for holder, stock := range s.Self {
+		if stock < 0 {
+			nodeOf[holder] = int32(len(s.Stocks) + len(holderAt))
+			holderAt = append(holderAt, int32(holder))
+		}
+	}
+	return nodeOf, holderAt
+}
+
+// spreadFinding tells how widely the shareholders invest.
+func spreadFinding(s *market.Snapshot) string {
+	held := make([]float64, len(s.Holders))
+	for _, row := range s.Rows {
+		held[row.Holder]++
+	}
+	single := 0
+	var widest []int32
+	for holder, stocks := range held {
+		if stocks == 1 {
+			single++
+		} else if !s.Holders[holder].Nominee {
+			widest = keepBest(widest, 3, int32(holder), held)
+		}
+	}
+	finding := fmt.Sprintf("Of %s, %s hold a single company.",
+		counted(len(s.Holders), "shareholder", "shareholders"), percent(float64(single)/float64(max(1, len(s.Holders)))))
+	if len(widest) == 0 {
+		return finding
+	}
+	var names []string
+	for _, holder := range widest {
+		names = append(names, fmt.Sprintf("%s (%s)", s.Holders[holder].Name, count(int(held[holder]))))
+	}
+	return finding + " The most companies are held by " + series(names) + "."
+}

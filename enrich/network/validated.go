@@ -1,0 +1,165 @@
+package network
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/stakegraph/stakegraph/algorithms/community"
+	"github.com/stakegraph/stakegraph/algorithms/graph"
+	"github.com/stakegraph/stakegraph/algorithms/svn"
+	"github.com/stakegraph/stakegraph/config"
+	"github.com/stakegraph/stakegraph/enrich/job"
+	"github.com/stakegraph/stakegraph/market"
+)
+
+// Holders is the job that links shareholders who invest together beyond chance.
+func Holders() job.Job { return validatedJob("holders", holderSide) }
+
+// Stocks is the job that links companies that share holders beyond chance.
+func Stocks() job.Job { return validatedJob("stocks", stockSide) }
+
+// side is the shareholders or the stocks of a snapshot, as the nodes of a projection.
+type side struct {
+	members          Members
+	node             func(int32) Node
+	prefix, linkType string
+	noun             string
+	item, items      string // what two nodes may share
+	relation         string // of the nodes of a link, as in "two shareholders invest together"
+}
+
+func holderSide(s *market.Snapshot) side {
+	ids := make([]string, len(s.Holders))
+	for i := range ids {
+		ids[i] = s.Holders[i].ID
+	}
+	return side{
+		members: Members{Label: market.Shareholder, IDs: ids},
+		node:    func(u int32) Node { return Node{Name: s.Holders[u].Name, Nominee: s.Holders[u].Nominee} },
+		prefix:  "holder", linkType: "CO_INVESTS_WITH",
+		noun: "shareholders", item: "company", items: "companies", relation: "invest together",
+	}
+}
+
+func stockSide(s *market.Snapshot) side {
+	ids := make([]string, len(s.Stocks))
+	for i := range ids {
+		ids[i] = s.Stocks[i].ID
+	}
+	return side{
+		members: Members{Label: market.Stock, IDs: ids},
+		node:    func(u int32) Node { return CompanyNode(s.Stocks[u]) },
+		prefix:  "stock", linkType: "SHARES_HOLDERS_WITH",
+		noun: "companies", item: "shareholder", items: "shareholders", relation: "share owners",
+	}
+}
+
+func (s side) bipartite(snapshot *market.Snapshot) svn.Bipartite {
+	holders, stocks := make([]int32, len(snapshot.Rows)), make([]int32, len(snapshot.Rows))
+	for i, row := range snapshot.Rows {
+		holders[i], stocks[i] = row.Holder, row.Stock
+	}
+	if s.members.Label == market.Stock {
+		return svn.Bipartite{Nodes: len(snapshot.Stocks), Items: len(snapshot.Holders), Node: stocks, Item: holders}
+	}
+	return svn.Bipartite{Nodes: len(snapshot.Holders), Items: len(snapshot.Stocks), Node: holders, Item: stocks}
+}
+
+func validatedJob(name string, sideOf func(*market.Snapshot) side) job.Job {
+	return job.Job{
+		Name: name, Version: 1, Needs: []market.Kind{market.KindHoldings},
+		Settings: func(s *config.Settings) any { return map[string]any{"svn": s.SVN, "community": s.Community} },
+		Run: func(ctx context.Context, in *job.Input) (*market.Result, error) {
+			watch := job.StartStopwatch()
+			result, err := sideOf(in.Snapshot).run(ctx, in, watch)
+			if errors.Is(err, svn.ErrTooLarge) {
+				return nil, market.BadInput("the holdings are %v. Leave svn.test at auto and svn.alpha near 0.01, or leave out the %s job", err, name)
+			}
+			return result, err
+		},
+	}
+}
+
+// projection is a validated network with its links as columns.
+type projection struct {
+	side
+	*svn.Network
+	from, to []int32
+	evidence []float64
+}
+
+func (s side) project(network *svn.Network) *projection {
+	n := len(network.Links)
+	p := &projection{s, network, make([]int32, n), make([]int32, n), make([]float64, n)}
+	for i, link := range network.Links {
+		p.from[i], p.to[i], p.evidence[i] = link.From, link.To, link.Evidence
+	}
+	return p
+}
+
+func (p *projection) graph() (*graph.Graph, error) {
+	return graph.New(len(p.members.IDs), p.from, p.to, nil)
+}
+
+func (s side) run(ctx context.Context, in *job.Input, watch *job.Stopwatch) (*market.Result, error) {
+	holdings := s.bipartite(in.Snapshot)
+	network, err := svn.Validate(ctx, holdings, in.Settings.SVN.Options(in.Settings.Seed))
+	if err != nil {
+		return nil, err
+	}
+	p := s.project(network)
+	g, err := p.graph()
+	if err != nil {
+		return nil, err
+	}
+	watch.Lap("links")
+	d, err := Describe(ctx, &Network{
+		Graph: g, Node: s.node, Members: []Members{s.members}, Prefix: s.prefix, Noun: s.noun, Algorithm: community.Louvain,
+	}, in.Settings, watch)
+	if err != nil {
+		return nil, err
+	}
+	d.SetLinks(s.linkType, p.from, p.to, p.evidence, p.columns()...)
+	p.summarise(d.Summary, in.Settings.SVN)
+	best := p.strongestLinks()
+	d.Findings = p.findings(best, d.Findings, in.Settings.SVN)
+	if len(best) > 0 {
+		d.Figures = slices.Insert(d.Figures, 0, p.linkTable(best))
+	}
+	if len(p.Subsystems) > 0 {
+		d.Figures = append(d.Figures, p.subsystemTable())
+	}
+	watch.Lap("tables")
+	if err := p.compareWithPart(ctx, d, holdings, in.Settings); err != nil {
+		return nil, err
+	}
+	watch.Lap("topology")
+	return d.Result, nil
+}
+
+func (p *projection) columns() []market.Column {
+	overlaps, subsystems := make([]int64, len(p.Links)), make([]int64, len(p.Links))
+	for i, link := range p.Links {
+		overlaps[i], subsystems[i] = int64(link.Overlap), int64(p.Subsystems[link.Subsystem].MinDegree)
+	}
+	columns := []market.Column{
+		market.IntColumn("overlap", overlaps), market.FloatColumn("evidence", p.evidence), market.IntColumn("subsystem", subsystems),
+	}
+	if p.Test == svn.Overlapping {
+		columns = append(columns, market.BoolColumn("validated", make([]bool, len(p.Links))))
+	}
+	return columns
+}
+
+func (p *projection) summarise(summary map[string]any, settings config.SVN) {
+	summary["test"], summary["validated"] = string(p.Test), p.Test != svn.Overlapping
+	summary["evidenceThreshold"], summary["strongestEvidence"] = p.Threshold, p.Strongest
+	summary["subsystems"] = len(p.Subsystems)
+	switch p.Test {
+	case svn.Combined:
+		summary["shuffles"] = p.Shuffles
+	case svn.Hypergeometric:
+		summary["correction"], summary["scope"], summary["binned"] = string(settings.Correction), string(settings.Scope), p.Binned
+	}
+}

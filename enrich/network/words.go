@@ -1,0 +1,47 @@
+package network
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+)
+
+func count(n int) string { return humanize.Comma(int64(n)) }
+
+// counted puts a number before the noun that agrees with it.
+func counted(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return count(n) + " " + many
+}
+
+func decimal(value float64, places int) string { return strconv.FormatFloat(value, 'f', places, 64) }
+
+func percent(share float64) string {
+	if share > 0 && share < 0.001 {
+		return strconv.FormatFloat(100*share, 'g', 2, 64) + "%"
+	}
+	return decimal(100*share, 1) + "%"
+}
+
+// probability writes the p of some evidence, which may be too small for a float.
+func probability(evidence float64) string {
+	if evidence < 300 {
+		return strconv.FormatFloat(math.Pow(10, -evidence), 'g', 2, 64)
+	}
+	return fmt.Sprintf("1e-%.0f", evidence)
+}
+
+// series joins names as a sentence does.
+func series(names []string) string {
+	if len(names) < 2 {
+		return strings.Join(names, "")
+	}
+	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
+}
+
+func capitalised(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
