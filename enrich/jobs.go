@@ -3,12 +3,16 @@ package enrich
 import (
 	"github.com/stakegraph/stakegraph/enrich/ego"
 	"github.com/stakegraph/stakegraph/enrich/job"
+	"github.com/stakegraph/stakegraph/enrich/network"
 )
 
 // Jobs returns every job, in the order in which they run and are reported.
 func Jobs() []job.Job {
 	return []job.Job{
 		// holders, stocks, ownership, control, change, correlation, blocks, comovement, ego, risk
+		network.Holders(),
+		network.Stocks(),
+		network.Ownership(),
 		ego.Job(),
 	}
 }
