@@ -1,8 +1,25 @@
 package config
 
-// Control is the control section.
-type Control struct{}
+import (
+	"errors"
+	"slices"
 
-func defaultControl() Control { return Control{} }
+	"github.com/stakegraph/stakegraph/algorithms/control"
+)
 
-func (Control) validate() error { return nil }
+// Control configures who counts as a company's controller.
+type Control struct {
+	Dominant    float64  `key:"dominant" doc:"Least percentage with which the largest bloc controls a company."`
+	OwnAccounts []string `key:"own_accounts" doc:"A shareholder with one of these after a hyphen in its name is an account of the owner named before the first hyphen."`
+}
+
+func defaultControl() Control {
+	return Control{Dominant: control.DefaultDominant, OwnAccounts: []string{"自有资金", "自有資金"}}
+}
+
+func (c Control) validate() error {
+	return errors.Join(
+		check(c.Dominant >= 1 && c.Dominant <= 50, "control.dominant", c.Dominant, "a percentage from 1 to 50"),
+		check(!slices.Contains(c.OwnAccounts, ""), "control.own_accounts", c.OwnAccounts, "a list without empty texts"),
+	)
+}

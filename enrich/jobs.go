@@ -1,6 +1,7 @@
 package enrich
 
 import (
+	"github.com/stakegraph/stakegraph/enrich/control"
 	"github.com/stakegraph/stakegraph/enrich/ego"
 	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/enrich/network"
@@ -13,6 +14,7 @@ func Jobs() []job.Job {
 		network.Holders(),
 		network.Stocks(),
 		network.Ownership(),
+		control.Job(),
 		ego.Job(),
 	}
 }

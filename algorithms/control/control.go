@@ -1,0 +1,168 @@
+package control
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/stakegraph/stakegraph/internal/parallel"
+)
+
+// Tier is how firmly a company is controlled.
+type Tier uint8
+
+// The tiers of control.
+const (
+	Unknown   Tier = iota // no stake in it is known
+	Dispersed             // no bloc is dominant, or the two largest are equal
+	Dominant              // the largest bloc has Options.Dominant or more
+	Majority              // a bloc has over 50%
+)
+
+func (t Tier) String() string { return [...]string{"", "dispersed", "dominant", "majority"}[t] }
+
+// End is why a chain of control goes no higher.
+type End uint8
+
+// The ends of a chain.
+const (
+	NoChain      End = iota // the company has no controller
+	TopUnowned              // no owner of its top is in the register
+	TopDispersed            // its top is a company that nobody controls
+	TopInLoop               // its top is one of some companies that control each other: the least firmly held
+)
+
+func (e End) String() string { return [...]string{"", "owners not loaded", "dispersed", "loop"}[e] }
+
+// Decision is who controls one company.
+type Decision struct {
+	// Percent is the controller's bloc, or without a controller the largest bloc.
+	Percent float64
+	// Controller is the nearest controller and Ultimate the top of its chain, or both are None.
+	Controller, Ultimate int32
+	Tier                 Tier
+	End                  End
+	// Tied marks a company with two equal largest blocs that would each be dominant, such as a joint venture.
+	Tied bool
+	// Unsettled marks a company whose control, through cross-holdings, undoes itself. It is left dispersed.
+	Unsettled bool
+	changes   uint8
+}
+
+// DefaultDominant is the stake at which many takeover codes presume control.
+const DefaultDominant = 30
+
+// Options configures Control.
+type Options struct {
+	// Dominant is the least percentage with which the largest bloc controls; 0 means DefaultDominant.
+	Dominant float64
+}
+
+const (
+	majority = 50
+	// MaxRounds bounds how many decisions may hang one on another. A chain of outright majorities or of
+	// plainly largest stakes is decided in one round however long it is.
+	MaxRounds  = 200
+	maxChanges = 16
+)
+
+// Control decides who controls each node.
+//
+// A holder's bloc in a company is its own stake plus those of the companies that it controls. The largest
+// bloc controls the company if it is dominant. Of the holders along its chain, the controller is the nearest
+// whose bloc is enough for that tier and larger than any other. A company's shares in itself have no vote.
+//
+// Blocs depend on control and control on blocs, so decisions are made in rounds, each from those of the round
+// before, until none changes. A round takes linear time.
+func (r *Register) Control(ctx context.Context, o Options) ([]Decision, error) {
+	dominant := cmp.Or(o.Dominant, DefaultDominant)
+	if !(dominant >= 1 && dominant <= majority) {
+		return nil, fmt.Errorf("a dominant stake must be from 1%% to %d%%, not %v%%", majority, dominant)
+	}
+	decisions, open := r.decideOutright()
+	f := &forest{nodes: make([]treeNode, r.Nodes()), order: make([]int32, 0, r.Nodes())}
+	for range MaxRounds {
+		f.build(decisions)
+		changed := make([]bool, parallel.Workers())
+		err := parallel.Chunks(ctx, len(open), 4096, func(worker, from, to int) {
+			v := vote{Register: r, forest: f, dominant: dominant}
+			for _, company := range open[from:to] {
+				if decisions[company].update(v.decide(company)) {
+					changed[worker] = true
+				}
+			}
+		})
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(changed, true) {
+			followChains(decisions, f)
+			return decisions, nil
+		}
+	}
+	return nil, fmt.Errorf("control rests on blocs within blocs more than %d deep", MaxRounds)
+}
+
+// decideOutright starts from the stakes that are a majority by themselves, and lists the companies that have owners.
+func (r *Register) decideOutright() (decisions []Decision, open []int32) {
+	decisions = make([]Decision, r.Nodes())
+	for company := range int32(len(decisions)) {
+		d := Decision{Controller: None, Ultimate: None}
+		for _, s := range r.Owners(company) {
+			if s.Percent > majority+noise && s.Owner != company {
+				d.Controller, d.Percent, d.Tier = s.Owner, s.Percent, Majority
+			}
+		}
+		if decisions[company] = d; len(r.Owners(company)) > 0 {
+			open = append(open, company)
+		}
+	}
+	return decisions, open
+}
+
+// update takes on a new round's decision, and reports whether the controller changed.
+func (d *Decision) update(next Decision) bool {
+	if d.Unsettled {
+		return false
+	}
+	changed := next.Controller != d.Controller
+	if next.changes = d.changes; changed {
+		next.changes++
+	}
+	if next.changes > maxChanges {
+		next = Decision{Percent: next.Percent, Controller: None, Ultimate: None, Tier: Dispersed, Unsettled: true}
+	}
+	*d = next
+	return changed
+}
+
+func followChains(decisions []Decision, f *forest) {
+	for u := range decisions {
+		d := &decisions[u]
+		if d.changes = 0; d.Controller == None {
+			continue
+		}
+		d.Ultimate = f.nodes[u].root
+		switch top := &decisions[d.Ultimate]; {
+		case top.Controller != None:
+			d.End = TopInLoop
+		case top.Tier == Unknown:
+			d.End = TopUnowned
+		default:
+			d.End = TopDispersed
+		}
+	}
+}
+
+// Chain returns the controllers of a company from the nearest upwards, at most limit of them.
+// It ends at the ultimate controller, and for the top of a loop goes once round.
+func Chain(decisions []Decision, company int32, limit int) []int32 {
+	var chain []int32
+	for u := decisions[company].Controller; u != None && len(chain) < limit; u = decisions[u].Controller {
+		if chain = append(chain, u); u == decisions[company].Ultimate {
+			break
+		}
+	}
+	return chain
+}

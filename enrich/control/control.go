@@ -1,0 +1,131 @@
+package control
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/stakegraph/stakegraph/algorithms/control"
+	"github.com/stakegraph/stakegraph/config"
+	"github.com/stakegraph/stakegraph/enrich/job"
+	"github.com/stakegraph/stakegraph/internal/parallel"
+	"github.com/stakegraph/stakegraph/market"
+)
+
+// Job returns the job `control`.
+func Job() job.Job {
+	return job.Job{
+		Name: "control", Version: 1, Needs: []market.Kind{market.KindHoldings},
+		Settings: func(s *config.Settings) any { return s.Control },
+		Run:      run,
+	}
+}
+
+func run(ctx context.Context, in *job.Input) (*market.Result, error) {
+	if !slices.ContainsFunc(in.Snapshot.Rows, func(row market.Holding) bool { return row.Percent > 0 }) {
+		return nil, &job.Skip{Reason: "the holdings give no percentages, and control cannot be told from share counts alone"}
+	}
+	watch := job.StartStopwatch()
+	s, err := Analyse(ctx, in.Snapshot, in.Settings.Control)
+	if err != nil {
+		return nil, err
+	}
+	watch.Lap("control")
+	table, err := s.table(ctx)
+	if err != nil {
+		return nil, err
+	}
+	result := &market.Result{Tables: []market.Table{table}, Links: s.links(), Stages: watch.Stages}
+	s.describe(result, in.Settings.Control.Dominant)
+	watch.Lap("tables")
+	return result, nil
+}
+
+func (s *Structure) table(ctx context.Context) (market.Table, error) {
+	n := len(s.snapshot.Stocks)
+	texts := func() []string { return make([]string, n) }
+	ids, largest, tiers, nearest, top, topIDs, ends := texts(), texts(), texts(), texts(), texts(), texts(), texts()
+	err := parallel.Chunks(ctx, n, 4096, func(_, from, to int) {
+		for i := from; i < to; i++ {
+			d := &s.Decisions[i]
+			ultimate := s.Party(d.Ultimate)
+			ids[i], largest[i] = s.snapshot.Stocks[i].ID, s.Party(s.largestOwner(int32(i))).Name
+			tiers[i], nearest[i] = d.Tier.String(), s.Party(d.Controller).Name
+			top[i], topIDs[i], ends[i] = ultimate.Name, ultimate.ID, d.End.String()
+		}
+	})
+	return market.Table{Label: market.Stock, IDs: ids, Columns: []market.Column{
+		market.TextColumn("largestHolder", largest),
+		market.TextColumn("controlTier", tiers),
+		market.TextColumn("controller", nearest),
+		market.TextColumn("ultimateController", top),
+		market.TextColumn("ultimateControllerId", topIDs),
+		market.TextColumn("controlChainEnd", ends),
+		market.TextListColumn("controlChain", s.companiesAbove()),
+	}}, err
+}
+
+func (s *Structure) largestOwner(stock int32) int32 {
+	largest := control.Stake{Owner: control.None}
+	for _, stake := range s.register.Owners(stock) {
+		if stake.Percent > largest.Percent && stake.Owner != stock {
+			largest = stake
+		}
+	}
+	return largest.Owner
+}
+
+// companiesAbove lists the stocks in each stock's chain. The subsidiaries of one parent share a list.
+func (s *Structure) companiesAbove() [][]string {
+	lists, under := make([][]string, len(s.snapshot.Stocks)), make([][]string, len(s.snapshot.Stocks))
+	for stock := range lists {
+		parent := s.Decisions[stock].Controller
+		if !s.isStock(parent) {
+			continue
+		}
+		if under[parent] == nil {
+			chain := s.Chain(int32(stock))
+			under[parent] = make([]string, 0, len(chain))
+			for _, node := range chain {
+				if s.isStock(node) {
+					under[parent] = append(under[parent], s.snapshot.Stocks[node].ID)
+				}
+			}
+		}
+		lists[stock] = under[parent]
+	}
+	return lists
+}
+
+// links places the links in the order of their ids by counting, which spares sorting a million texts.
+func (s *Structure) links() *market.Links {
+	decisions := s.Decisions[:len(s.snapshot.Stocks)]
+	next := make([]int32, len(s.snapshot.Holders)+1)
+	for i := range decisions {
+		if controller := decisions[i].Controller; controller != control.None {
+			next[s.holderOf[controller]+1]++
+		}
+	}
+	for holder := range s.snapshot.Holders {
+		next[holder+1] += next[holder]
+	}
+	n := next[len(next)-1]
+	sources, targets, tiers, percents := make([]string, n), make([]string, n), make([]string, n), make([]float64, n)
+	for stock, d := range decisions {
+		if d.Controller == control.None {
+			continue
+		}
+		holder := s.holderOf[d.Controller]
+		at := next[holder]
+		next[holder]++
+		sources[at], targets[at] = s.snapshot.Holders[holder].ID, s.snapshot.Stocks[stock].ID
+		tiers[at], percents[at] = d.Tier.String(), rounded(d.Percent)
+	}
+	return &market.Links{
+		Type: "CONTROLS", From: market.Shareholder, To: market.Stock, Sources: sources, Targets: targets,
+		Columns: []market.Column{market.FloatColumn("percent", percents), market.TextColumn("tier", tiers)},
+	}
+}
+
+// rounded drops the error that adding floats leaves in a percentage.
+func rounded(percent float64) float64 { return math.Round(percent*1e8) / 1e8 }
