@@ -14,11 +14,7 @@ import (
 const (
 	// chains is the number of independent series of shuffles. It is fixed, so that the result does
 	// not depend on the number of threads.
-	chains = 4
-	// A round of trades parts two entries of a row half of the time, so an overlap of two outlasts
-	// one round in four.
-	burnInRounds = 16
-	rounds       = 3
+	chains       = 4
 	shuffleSteps = 10 // the cost of shuffling one edge, in steps
 )
 
@@ -31,7 +27,7 @@ func combined(ctx context.Context, l *layout, options Options, network *Network)
 		return nil, err
 	}
 	err = parallel.For(ctx, chains, func(_, chain int) {
-		runChain(ctx, l, tally, (network.Shuffles+chain)/chains, options.Seed, uint64(chain))
+		runChain(ctx, l, tally, (network.Shuffles+chain)/chains, newShuffler(l, options.Seed, uint64(chain)))
 	})
 	if err != nil {
 		return nil, err
@@ -55,30 +51,14 @@ func combined(ctx context.Context, l *layout, options Options, network *Network)
 }
 
 // runChain adds a series of shuffles to the tally.
-func runChain(ctx context.Context, l *layout, tally *tally, shuffles int, seed, chain uint64) {
-	// Rows of like size mix fastest, so the side without the hubs trades.
-	tradeItems := l.byItem.pairs(0) <= l.byNode.pairs(0)
-	var trades *curveball
-	var byItem rows
-	if tradeItems {
-		trades = newCurveball(l.byItem, l.byNode.count(), seed, chain)
-		byItem = trades.rows
-	} else {
-		trades = newCurveball(l.byNode, l.byItem.count(), seed, chain)
-		byItem = l.byItem.blank()
-	}
-	trades.shuffle(burnInRounds)
+func runChain(ctx context.Context, l *layout, tally *tally, shuffles int, series *shuffler) {
 	shuffled, s := newProjection(l), newScanner(l)
 	var found []level
 	keep := func(_ int32, sum level) { found = append(found, sum) }
 	floor := tally.add(nil)
 	for ; shuffles > 0 && ctx.Err() == nil; shuffles-- {
-		trades.shuffle(rounds)
 		first := l.firstReaching(floor)
-		if !tradeItems {
-			byItem.transpose(l.firstLive, trades.rows, first)
-		}
-		shuffled.index(byItem, first, 0)
+		shuffled.index(series.next(first), first, 0)
 		for node := first; node < l.byNode.count(); node++ {
 			s.sumEvidence(shuffled, node, floor, keep)
 			if len(found) >= tallyBatch {

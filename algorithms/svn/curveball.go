@@ -5,6 +5,42 @@ import (
 	"math/rand/v2"
 )
 
+// A round of trades parts two entries of a row half of the time, so an overlap of two outlasts one
+// round in four.
+const (
+	burnInRounds = 16
+	rounds       = 3
+)
+
+// shuffler gives a series of shuffles of a layout's graph.
+type shuffler struct {
+	layout *layout
+	trades *curveball
+	byItem *rows // nil where the items' rows trade
+}
+
+func newShuffler(l *layout, seed, chain uint64) *shuffler {
+	s := &shuffler{layout: l}
+	// Rows of like size mix fastest, so the side without the hubs trades.
+	if l.byItem.pairs(0) <= l.byNode.pairs(0) {
+		s.trades = newCurveball(l.byItem, l.byNode.count(), seed, chain)
+	} else {
+		s.trades, s.byItem = newCurveball(l.byNode, l.byItem.count(), seed, chain), new(l.byItem.blank())
+	}
+	s.trades.shuffle(burnInRounds)
+	return s
+}
+
+// next returns the live items' rows in a new shuffle. Nodes before first may be missing from them.
+func (s *shuffler) next(first int32) rows {
+	s.trades.shuffle(rounds)
+	if s.byItem == nil {
+		return s.trades.rows
+	}
+	s.byItem.transpose(s.layout.firstLive, s.trades.rows, first)
+	return *s.byItem
+}
+
 // curveball shuffles a bipartite graph and keeps every degree on both sides (Strona and others,
 // 2014). In a round all rows pair off at random, and each two deal out again the entries that they
 // do not have in common (the global trades of Carstens, Berger and Strona, 2018).

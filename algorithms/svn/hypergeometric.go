@@ -29,11 +29,9 @@ type trial struct {
 	onlyOverlapping bool
 }
 
-// hypergeometric returns the pairs that pass in some subsystem, once for each, and fills in the
-// network's thresholds.
-func hypergeometric(ctx context.Context, l *layout, options Options, network *Network) ([]pair, error) {
-	t := newTrial(l, options)
-	candidates, err := t.candidates(ctx, firstPassRoom)
+// run returns the pairs that pass in some subsystem, once for each, and fills in the network's thresholds.
+func (t *trial) run(ctx context.Context, room int, network *Network) ([]pair, error) {
+	candidates, err := t.candidates(ctx, room)
 	if err != nil {
 		return nil, err
 	}

@@ -168,7 +168,7 @@ func Validate(ctx context.Context, b Bipartite, options Options) (*Network, erro
 		network.Shuffles = int(shuffles)
 		pairs, err = combined(ctx, l, options, network)
 	} else {
-		pairs, err = hypergeometric(ctx, l, options, network)
+		pairs, err = newTrial(l, options).run(ctx, firstPassRoom, network)
 	}
 	if err != nil {
 		return nil, err

@@ -16,7 +16,7 @@ import (
 func Ownership() job.Job {
 	return job.Job{
 		Name: "ownership", Version: 1, Needs: []market.Kind{market.KindHoldings},
-		Settings: func(s *config.Settings) any { return map[string]any{"community": s.Community} },
+		Settings: func(s *config.Settings) any { return s.Community },
 		Run:      runOwnership,
 	}
 }

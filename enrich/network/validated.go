@@ -69,7 +69,7 @@ func (s side) bipartite(snapshot *market.Snapshot) svn.Bipartite {
 func validatedJob(name string, sideOf func(*market.Snapshot) side) job.Job {
 	return job.Job{
 		Name: name, Version: 1, Needs: []market.Kind{market.KindHoldings},
-		Settings: func(s *config.Settings) any { return map[string]any{"svn": s.SVN, "community": s.Community} },
+		Settings: func(s *config.Settings) any { return []any{s.SVN, s.Community} },
 		Run: func(ctx context.Context, in *job.Input) (*market.Result, error) {
 			watch := job.StartStopwatch()
 			result, err := sideOf(in.Snapshot).run(ctx, in, watch)
