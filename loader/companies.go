@@ -1,0 +1,134 @@
+package loader
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/stakegraph/stakegraph/market"
+)
+
+type companyRow struct {
+	place
+	stock  int32
+	date   market.Date
+	fields [4]string // the values of companyRoles
+}
+
+var companyRoles = [4]role{roleName, roleFullName, roleSector, roleCUSIP}
+
+func (in *input) readCompanies(ctx context.Context) error {
+	type part struct {
+		rows   []companyRow
+		stocks stockList
+	}
+	stock, date := in.column(roleStock), in.column(roleDate).index
+	var columns [4]int
+	for i, r := range companyRoles {
+		columns[i] = in.column(r).index
+	}
+	parts, err := scan(ctx, in, func(int) *part { return &part{} }, func(c *cursor, p *part) {
+		at, ok := c.stockOf(&p.stocks, stock.index)
+		if !ok {
+			return
+		}
+		row := companyRow{place: place{in.file, int32(c.row.Line)}, stock: at, date: c.date(c.row.Cell(date), date)}
+		for i, index := range columns {
+			row.fields[i] = strings.Clone(c.text(index))
+		}
+		if own := strings.Clone(p.stocks.names[at]); own != "" {
+			row.fields[0], row.fields[1] = cmp.Or(row.fields[0], own), own
+		}
+		if cusip := &row.fields[3]; *cusip != "" {
+			*cusip = withZeros(market.StockID(*cusip), 9)
+		}
+		p.stocks.used[at], p.rows = true, append(p.rows, row)
+	})
+	if err != nil {
+		return err
+	}
+	in.file.numberStocks(listsOf(parts, func(p *part) *stockList { return &p.stocks }), stock.trait)
+	dates := map[market.Date]bool{}
+	for _, p := range parts {
+		for _, row := range p.rows {
+			row.stock, dates[row.date] = p.stocks.position[row.stock], true
+			in.file.companies = append(in.file.companies, row)
+		}
+	}
+	in.file.setDates(dates)
+	return nil
+}
+
+// mergeCompanies joins the rows of companies tables, and names the other companies as other tables do.
+func mergeCompanies(files []*file) (market.Companies, error) {
+	rows, mentions := map[string][]companyRow{}, map[string][]mention{}
+	for _, f := range files {
+		for _, row := range f.companies {
+			rows[f.stocks[row.stock]] = append(rows[f.stocks[row.stock]], row)
+		}
+		for _, m := range f.mentions {
+			mentions[f.stocks[m.stock]] = append(mentions[f.stocks[m.stock]], m)
+		}
+	}
+	ids, _ := distinct(append(sortedKeys(rows), sortedKeys(mentions)...))
+	var companies market.Companies
+	for _, id := range ids {
+		company, err := declare(id, rows[id])
+		if err != nil {
+			return nil, err
+		}
+		name, nameDate := commonestName(mentions[id], func(m mention) string { return m.name })
+		fullName, fullNameDate := commonestName(mentions[id], func(m mention) string { return m.fullName })
+		company.Name, company.FullName = cmp.Or(company.Name, name), cmp.Or(company.FullName, fullName)
+		if !company.Declared {
+			company.NameDate = max(nameDate, fullNameDate)
+		}
+		companies = append(companies, company)
+	}
+	return companies, nil
+}
+
+// declare gives a company each field's newest value. Rows of one date must not disagree.
+func declare(id string, rows []companyRow) (market.Company, error) {
+	slices.SortStableFunc(rows, func(a, b companyRow) int { return cmp.Compare(b.date, a.date) })
+	var fields [4]string
+	var from [4]companyRow
+	for i, row := range rows {
+		if i > 0 {
+			row.count(merged("describes the same company as another row"))
+		}
+		for f, value := range row.fields {
+			switch {
+			case fields[f] == "":
+				fields[f], from[f] = value, row
+			case value == "" || row.date != from[f].date:
+			case market.HolderID(value) == market.HolderID(fields[f]):
+				fields[f] = min(fields[f], value)
+			default:
+				return market.Company{}, row.conflict(from[f].place, "the %s of %s is %q here and %q in %s; keep one", companyRoles[f], id, value, fields[f])
+			}
+		}
+	}
+	return market.Company{ID: id, Name: fields[0], FullName: fields[1], Sector: fields[2], CUSIP: fields[3], Declared: len(rows) > 0}, nil
+}
+
+// commonestName returns the commonest name at the newest date that has one, ties broken alphabetically.
+func commonestName(mentions []mention, nameOf func(mention) string) (best string, newest market.Date) {
+	slices.SortFunc(mentions, func(a, b mention) int {
+		return cmp.Or(cmp.Compare(b.date, a.date), strings.Compare(nameOf(a), nameOf(b)))
+	})
+	var most, rows int32
+	for i, m := range mentions {
+		if best != "" && m.date < newest {
+			break
+		}
+		if i > 0 && nameOf(m) != nameOf(mentions[i-1]) {
+			rows = 0
+		}
+		if rows += m.rows; rows > most && nameOf(m) != "" {
+			best, newest, most = nameOf(m), m.date, rows
+		}
+	}
+	return best, newest
+}

@@ -1,0 +1,78 @@
+// Package cell reads the text, numbers and dates that people and programs write in tables.
+package cell
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// Text returns s with composed accents, single plain spaces between its words and no invisible characters.
+func Text(s string) string {
+	if isTidy(s) {
+		return s
+	}
+	s = strings.Map(func(r rune) rune {
+		switch {
+		case unicode.Is(unicode.Cf, r):
+			return -1
+		case unicode.IsControl(r):
+			return ' '
+		}
+		return r
+	}, s)
+	return norm.NFC.String(strings.Join(strings.Fields(s), " "))
+}
+
+// isTidy accepts, without decoding them, the printable ASCII and Han characters that make up most names.
+func isTidy(s string) bool {
+	for i := 0; i < len(s); i++ {
+		switch c := s[i]; {
+		case c >= 0xE5 && c <= 0xE9, c == 0xE4 && i+1 < len(s) && s[i+1] >= 0xB8:
+			i += 2
+		case c < ' ' || c >= utf8.RuneSelf-1:
+			return false
+		case c == ' ' && (i == 0 || i == len(s)-1 || s[i+1] == ' '):
+			return false
+		}
+	}
+	return true
+}
+
+// Blank reports whether tidy text stands for no name or code. "NA" and "NAN" do not: they are tickers.
+func Blank(s string) bool {
+	switch s {
+	case "", "-", "--", "---", "—", "——", "–", "−", "－", ".", "?", `\N`, "n/a", "N/A", "n.a.", "<NA>",
+		"nan", "NaN", "NaT", "null", "NULL", "None",
+		"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#N/A N/A":
+		return true
+	}
+	return false
+}
+
+// Missing reports whether s stands for no number or date.
+func Missing(s string) bool {
+	s = Text(s)
+	if Blank(s) {
+		return true
+	}
+	switch strings.ToLower(s) {
+	case "na", "nan", "n/a", "n.a.", "null", "none", "停牌", "不适用":
+		return true
+	}
+	return false
+}
+
+func isDigit(c byte) bool { return c-'0' < 10 }
+
+// Digits reports whether s is one or more ASCII digits.
+func Digits(s string) bool {
+	for i := range len(s) {
+		if !isDigit(s[i]) {
+			return false
+		}
+	}
+	return s != ""
+}

@@ -1,0 +1,127 @@
+// Package table turns files into rows of text: delimited text, xlsx and Parquet, as they are or in gzip or zip.
+//
+// A table comes in parts that can be scanned at the same time. Typed cells become the text that
+// means the same: dates as YYYY-MM-DD, numbers with a decimal point, and percentages with their sign.
+package table
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/stakegraph/stakegraph/market"
+)
+
+// The limits on one file. Past them it is refused before it is held in memory.
+const (
+	MaxFileBytes    = 2 << 30 // on disk, and again unpacked
+	MaxArchiveBytes = 8 << 30 // all the files of a zip, unpacked
+	MaxRowBytes     = 1 << 20
+	MaxColumns      = 20_000
+	MaxRows         = 50_000_000
+	MaxParquetCells = 500_000_000
+)
+
+// The formats of a table.
+const (
+	Text     = "text"
+	Workbook = "xlsx"
+	Parquet  = "parquet"
+)
+
+// Options settle what a file does not say about itself.
+type Options struct {
+	Encoding string // of text; detected where empty
+	Sheet    string // of a workbook, by name or from 1; every visible one where empty
+}
+
+// Row is a row with at least one cell that is not empty. Cells have no spaces around them.
+type Row struct {
+	Line  int // from 1
+	Cells []string
+}
+
+// Cell returns the cell at a position, or "" where the row has none.
+func (r Row) Cell(i int) string {
+	if uint(i) < uint(len(r.Cells)) {
+		return r.Cells[i]
+	}
+	return ""
+}
+
+// Table is one text file, Parquet file or sheet.
+type Table struct {
+	Name      string // the file, with the sheet where it has several
+	Sheet     string
+	Format    string
+	Encoding  string // of text
+	Doubtful  bool   // the encoding was detected with little confidence
+	Separator byte   // of text
+	Head      []Row  // the first rows, for recognising the layout
+	Parts     []Part
+}
+
+// Part is a run of rows.
+type Part struct {
+	Rows int // about how many
+	// Scan calls visit for each row until it returns an error. The list of cells is reused.
+	Scan func(visit func(Row) error) error
+}
+
+// ErrStop ends [Table.Scan] early and without an error.
+var ErrStop = errors.New("stop scanning")
+
+// Scan visits every row in order.
+func (t *Table) Scan(visit func(Row) error) error {
+	for _, part := range t.Parts {
+		if err := part.Scan(visit); errors.Is(err, ErrStop) {
+			break
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *Table) readHead() error {
+	const mostRows, fewestRows, enoughCells = 60, 12, 20_000
+	cells := 0
+	return t.Scan(func(row Row) error {
+		t.Head = append(t.Head, Row{row.Line, slices.Clone(row.Cells)})
+		if cells += len(row.Cells); len(t.Head) == mostRows || len(t.Head) >= fewestRows && cells > enoughCells {
+			return ErrStop
+		}
+		return nil
+	})
+}
+
+// partBytes makes enough parts to keep every processor busy, and no tiny ones.
+func partBytes(total int) int { return min(max(total/16, 128<<10), 4<<20) }
+
+func complain(file string, line int, format string, args ...any) error {
+	return &market.InputError{File: file, Line: line, Message: fmt.Sprintf(format, args...)}
+}
+
+func tooLarge(file string) error {
+	return complain(file, 0, "it holds more than the limit of %d GiB; split it into several files", MaxFileBytes>>30)
+}
+
+func tooLong(file string, line int) error {
+	return complain(file, line, "the row is longer than the limit of %d MiB; is this a table?", MaxRowBytes>>20)
+}
+
+func tooWide(file string, line int) error {
+	return complain(file, line, "it has more than the limit of %d columns; split it into several files", MaxColumns)
+}
+
+func tooManyRows(file string) error {
+	return complain(file, 0, "it has more than the limit of %d million rows; split it into several files", MaxRows/1_000_000)
+}
+
+// unreadable makes any failure to read a file a complaint about it.
+func unreadable(file string, err error) error {
+	if _, ok := errors.AsType[*market.InputError](err); ok || err == nil {
+		return err
+	}
+	return complain(file, 0, "it cannot be read, and may be damaged or cut short: %v", err)
+}
