@@ -2,6 +2,7 @@ package enrich
 
 import (
 	"github.com/stakegraph/stakegraph/enrich/control"
+	"github.com/stakegraph/stakegraph/enrich/correlation"
 	"github.com/stakegraph/stakegraph/enrich/ego"
 	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/enrich/network"
@@ -15,6 +16,9 @@ func Jobs() []job.Job {
 		network.Stocks(),
 		network.Ownership(),
 		control.Job(),
+		correlation.Network(),
+		correlation.Blocks(),
+		correlation.Comovement(),
 		ego.Job(),
 	}
 }

@@ -1,0 +1,181 @@
+// Package correlation has the jobs on prices: correlation, blocks and comovement.
+package correlation
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/stakegraph/stakegraph/algorithms/community"
+	"github.com/stakegraph/stakegraph/algorithms/graph"
+	"github.com/stakegraph/stakegraph/algorithms/rmt"
+	"github.com/stakegraph/stakegraph/config"
+	"github.com/stakegraph/stakegraph/enrich/job"
+	"github.com/stakegraph/stakegraph/enrich/network"
+	"github.com/stakegraph/stakegraph/market"
+)
+
+const correlationJob = "correlation"
+
+// Network returns the job that links stocks that move together once the market and the noise are taken out, and
+// finds their communities. Where no prices are loaded it takes ready-made correlations as the links.
+func Network() job.Job {
+	return job.Job{
+		Name: correlationJob, Version: 1,
+		Needs: []market.Kind{market.KindPrices, market.KindCorrelations},
+		Settings: func(s *config.Settings) any {
+			return map[string]any{"correlation": periodSettings(s), "threshold": s.Correlation.Threshold, "community": s.Community}
+		},
+		Run: func(ctx context.Context, in *job.Input) (*market.Result, error) {
+			if len(in.Correlations) > 0 && len(in.Prices.Days) == 0 {
+				return fromReadyMade(ctx, in)
+			}
+			return fromPrices(ctx, in)
+		},
+	}
+}
+
+// filtered is a panel whose correlations have been split into market, groups and noise.
+type filtered struct {
+	*panel
+	settings *config.Settings
+	modes    *rmt.Modes
+	group    rmt.Loadings
+	market   *rmt.Market // nil where the first mode is no market
+}
+
+func fromPrices(ctx context.Context, in *job.Input) (*market.Result, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel() // stops the diagnostics after an error
+	watch := job.StartStopwatch()
+	p, err := newPanel(ctx, in)
+	if err != nil {
+		return nil, err
+	}
+	watch.Lap("returns")
+	f := &filtered{panel: p, settings: in.Settings}
+	if f.modes, err = rmt.Filter(ctx, p.Returns); err != nil {
+		return nil, err
+	}
+	f.group, f.market = f.modes.Loadings(1, 1+f.modes.Groups()), f.modes.Market()
+	watch.Lap("modes")
+
+	wait := func() ([]evidence, error) { return nil, nil }
+	if !in.Past {
+		wait = f.startDiagnostics(ctx)
+	}
+	result, err := f.network(ctx, in, watch)
+	if err != nil {
+		return nil, err
+	}
+	diagnostics, err := wait()
+	if err != nil {
+		return nil, err
+	}
+	networkFigures := result.Figures
+	result.Figures = nil
+	for _, found := range diagnostics {
+		found.addTo(result)
+	}
+	result.Figures = append(result.Figures, networkFigures...)
+	result.Findings = append(result.Findings, p.leftOut(in.Settings.Correlation.Coverage)...)
+	if len(p.sparse)+len(p.constant) > 0 && !in.Past {
+		result.Figures = append(result.Figures, p.leftOutTable(in.Companies))
+	}
+	watch.Lap("diagnostics")
+	return result, nil
+}
+
+func (f *filtered) network(ctx context.Context, in *job.Input, watch *job.Stopwatch) (*market.Result, error) {
+	links, err := f.group.Links(ctx, f.settings.Correlation.Threshold)
+	if errors.Is(err, rmt.ErrTooManyLinks) {
+		return nil, market.BadInput("%v; raise correlation.threshold", err)
+	} else if err != nil {
+		return nil, err
+	}
+	correlations, err := f.modes.Correlations(ctx, links)
+	if err != nil {
+		return nil, err
+	}
+	betas := missing(f.Stocks())
+	if f.market != nil {
+		betas = f.market.Betas
+	}
+	result, err := describe(ctx, in, watch, f.stocks, links, properties{correlations, links.Values, betas})
+	if err != nil {
+		return nil, err
+	}
+	loadings, err := encodeLoadings(idsOf(f.stocks), f.modes.Loadings(0, 1+f.group.Modes))
+	result.Artifacts = append(result.Artifacts, loadings)
+	evidence{summary: f.summary()}.addTo(result)
+	if len(links.From) == 0 {
+		result.Findings = slices.Insert(result.Findings, 0, f.whyNoLinks())
+	}
+	result.Findings = slices.Insert(result.Findings, 1, f.modesFinding())
+	return result, err
+}
+
+// properties are the job's own columns: two of the links and one of the stocks.
+type properties struct{ correlation, groupCorrelation, marketBeta []float64 }
+
+// describe makes the result for some links, whose values are their strengths.
+func describe(ctx context.Context, in *job.Input, watch *job.Stopwatch, stocks market.Companies, links rmt.Links, p properties) (*market.Result, error) {
+	g, err := graph.New(len(stocks), links.From, links.To, nil)
+	if err != nil {
+		return nil, err
+	}
+	watch.Lap("links")
+	d, err := network.Describe(ctx, &network.Network{
+		Graph: g, Members: []network.Members{{Label: market.Stock, IDs: idsOf(stocks)}},
+		Node:   func(u int32) network.Node { return network.CompanyNode(stocks[u]) },
+		Prefix: "correlation", Noun: "stocks", Algorithm: community.LPAmPlus, NameBySector: true,
+	}, in.Settings, watch)
+	if err != nil {
+		return nil, err
+	}
+	d.SetLinks("CORRELATED_WITH", links.From, links.To, links.Values,
+		market.FloatColumn("correlation", p.correlation), market.FloatColumn("groupCorrelation", p.groupCorrelation))
+	table := d.Table(market.Stock)
+	table.Columns = append(table.Columns, market.FloatColumn("marketBeta", p.marketBeta))
+	d.Summary["stocks"], d.Summary["threshold"] = len(stocks), in.Settings.Correlation.Threshold
+	sectorEvidence(stocks, table.Column(d.CommunityColumn).Ints).addTo(d.Result)
+	watch.Lap("tables")
+	return d.Result, nil
+}
+
+func missing(n int) []float64 { return slices.Repeat([]float64{math.NaN()}, n) }
+
+func (f *filtered) marketShare() float64 { return f.modes.Values[0] / float64(f.Stocks()) }
+
+func (f *filtered) summary() map[string]any {
+	return map[string]any{
+		"from": f.first().String(), "to": f.last().String(), "returns": f.Days(), "missingReturns": f.Missing(),
+		"sparseStocks": len(f.sparse), "constantStocks": len(f.constant), "meanCorrelation": f.MeanCorrelation(),
+		"largestEigenvalue": f.modes.Values[0], "marketShare": f.marketShare(), "noiseEdge": f.Noise().Upper(), "groupModes": f.group.Modes,
+	}
+}
+
+func (f *filtered) modesFinding() string {
+	over := fmt.Sprintf("Over %s of %s, from %s to %s,", count(f.Days(), "daily return"), count(f.Stocks(), "stock"), f.first(), f.last())
+	groups := fmt.Sprintf("the noise edge of %.3f leaves %s", f.Noise().Upper(), count(f.group.Modes, "group mode"))
+	switch {
+	case f.modes.AllNoise():
+		return fmt.Sprintf("%s the largest eigenvalue is %.3f, and noise alone reaches about %.3f.", over, f.modes.Values[0], f.Noise().Upper())
+	case f.market == nil:
+		return fmt.Sprintf("%s the largest mode holds %s of the variance and was taken out, but it sets stocks against each other, "+
+			"so it is no market and there are no betas; %s.", over, percent(f.marketShare()), groups)
+	}
+	return fmt.Sprintf("%s the market explains %s of the variance, and %s.", over, percent(f.marketShare()), groups)
+}
+
+func (f *filtered) whyNoLinks() string {
+	switch {
+	case f.modes.AllNoise():
+		return "No stocks are linked: their correlations cannot be told from noise."
+	case f.group.Modes == 0:
+		return "No stocks are linked: once the market is taken out, what is left cannot be told from noise. More stocks or a longer period may show groups."
+	}
+	return fmt.Sprintf("No stocks are linked: no pair has a group correlation above correlation.threshold, which is %g.", f.settings.Correlation.Threshold)
+}

@@ -1,0 +1,198 @@
+package correlation
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/stakegraph/stakegraph/algorithms/rmt"
+	"github.com/stakegraph/stakegraph/config"
+	"github.com/stakegraph/stakegraph/market"
+)
+
+// evidence is what one diagnostic adds to a result.
+type evidence struct {
+	summary  map[string]any
+	findings []string
+	figures  []market.Figure
+}
+
+func (e evidence) addTo(result *market.Result) {
+	maps.Copy(result.Summary, e.summary)
+	result.Findings, result.Figures = append(result.Findings, e.findings...), append(result.Figures, e.figures...)
+}
+
+// startDiagnostics runs the diagnostics beside the search for communities, which they do not depend on, and returns
+// the function that waits for them.
+func (f *filtered) startDiagnostics(ctx context.Context) (wait func() ([]evidence, error)) {
+	diagnostics := []func(context.Context) (evidence, error){f.spectrum, f.eigenvectors, f.marketMode, f.halves, f.parts, f.sweep}
+	found := make([]evidence, len(diagnostics))
+	group, ctx := errgroup.WithContext(ctx)
+	for i, diagnose := range diagnostics {
+		group.Go(func() (err error) {
+			found[i], err = diagnose(ctx)
+			return err
+		})
+	}
+	return func() ([]evidence, error) { return found, group.Wait() }
+}
+
+// Distributions of correlations are drawn from all the pairs among this many stocks.
+const sampledStocks = 500
+
+func (f *filtered) sample() []int { return rmt.Sample(f.Stocks(), sampledStocks) }
+
+func (f *filtered) sampleNote() string {
+	if f.Stocks() <= sampledStocks {
+		return ""
+	}
+	return fmt.Sprintf(" Drawn from all pairs among %d evenly spread stocks.", sampledStocks)
+}
+
+func correlationBins() bins { return bins{-0.5, 1, 150} }
+
+// comparedModes is the most modes that are compared between the halves of the period.
+const comparedModes = 8
+
+// halves compares the two halves of the period with each other and with the whole.
+func (f *filtered) halves(ctx context.Context) (evidence, error) {
+	whole, err := f.modes.PairCorrelations(ctx, f.sample())
+	if err != nil {
+		return evidence{}, err
+	}
+	distribution := market.Figure{
+		ID: "correlations", Title: "Correlations between stocks", X: market.Axis{Label: "Correlation"}, Y: market.Axis{Label: "Density"},
+		Caption: "Uncorrelated stocks would give the narrow curve around zero; the distance from it is mostly the market." + f.sampleNote(),
+		Series: []market.Series{
+			correlationBins().density("Whole period", market.Line, whole),
+			correlationBins().law("Random returns", f.Noise().CorrelationCDF),
+		},
+	}
+	middle := f.Days() / 2
+	if middle < config.MinReturns {
+		return evidence{figures: []market.Figure{distribution}}, nil
+	}
+
+	var modes [2]*rmt.Modes
+	var periods [2]string
+	summary := map[string]any{}
+	for half, days := range [2][2]int{{0, middle}, {middle, f.Days()}} {
+		returns, err := f.Period(ctx, days[0], days[1])
+		if err != nil {
+			return evidence{}, err
+		}
+		if modes[half], err = rmt.Leading(ctx, returns, min(comparedModes, max(2, 1+f.group.Modes))); err != nil {
+			return evidence{}, err
+		}
+		pairs, err := modes[half].PairCorrelations(ctx, f.sample())
+		if err != nil {
+			return evidence{}, err
+		}
+		periods[half] = fmt.Sprintf("%s to %s", f.days[days[0]], f.days[days[1]])
+		distribution.Series = append(distribution.Series, correlationBins().density(periods[half], market.Line, pairs))
+		summary[[2]string{"meanCorrelationFirstHalf", "meanCorrelationSecondHalf"}[half]] = returns.MeanCorrelation()
+	}
+	figures := []market.Figure{distribution}
+	if len(modes[0].Values) > 0 && len(modes[1].Values) > 0 {
+		figures = append(figures, overlapFigure(modes, periods))
+	}
+	return evidence{summary: summary, figures: figures}, nil
+}
+
+func overlapFigure(modes [2]*rmt.Modes, periods [2]string) market.Figure {
+	figure := market.Figure{
+		ID: "mode-stability", Title: "Stability of the leading modes",
+		Caption: "The overlap |u·v| of each eigenvector of one half of the period with each of the other. " +
+			"A value near 1 is a mode that lasted; off the diagonal, it changed rank.",
+		Y: market.Axis{Label: periods[0], Categories: modeNames(0, len(modes[0].Values))},
+		X: market.Axis{Label: periods[1], Categories: modeNames(0, len(modes[1].Values))},
+	}
+	for _, early := range modes[0].Vectors {
+		var row []float64
+		for _, late := range modes[1].Vectors {
+			row = append(row, rounded(math.Abs(floats.Dot(early, late))))
+		}
+		figure.Matrix = append(figure.Matrix, row)
+	}
+	return figure
+}
+
+// modeNames names the modes [from, to), which count from 0, as they are shown, from 1.
+func modeNames(from, to int) (names []string) {
+	for mode := from; mode < to; mode++ {
+		names = append(names, fmt.Sprint("Mode ", mode+1))
+	}
+	return names
+}
+
+// parts draws the distributions of Cm, Cg and Cr.
+func (f *filtered) parts(ctx context.Context) (evidence, error) {
+	figure := market.Figure{
+		ID: "correlation-parts", Title: "Market, group and noise parts of the correlations",
+		Caption: "Each correlation is the sum of three parts. The links are the right tail of the group part." + f.sampleNote(),
+		X:       market.Axis{Label: "Part of the correlation"}, Y: market.Axis{Label: "Density"},
+		Marks: []market.Mark{{Label: "Threshold", At: f.settings.Correlation.Threshold}},
+	}
+	noise, err := f.modes.PairCorrelations(ctx, f.sample())
+	if err != nil {
+		return evidence{}, err
+	}
+	for i, loadings := range []rmt.Loadings{f.modes.Loadings(0, 1), f.group} {
+		if loadings.Modes == 0 {
+			continue
+		}
+		part, err := loadings.Pairs(ctx, f.sample())
+		if err != nil {
+			return evidence{}, err
+		}
+		floats.Sub(noise, part)
+		figure.Series = append(figure.Series, correlationBins().density([]string{"Market (Cm)", "Groups (Cg)"}[i], market.Line, part))
+	}
+	figure.Series = append(figure.Series, correlationBins().density("Noise (Cr)", market.Line, noise))
+	return evidence{figures: []market.Figure{figure}}, nil
+}
+
+// sweep draws what other thresholds would have given.
+func (f *filtered) sweep(ctx context.Context) (evidence, error) {
+	if f.group.Modes == 0 {
+		return evidence{}, nil
+	}
+	levels, err := f.group.Sweep(ctx, f.settings.Seed)
+	if err != nil {
+		return evidence{}, err
+	}
+	levels = slices.DeleteFunc(levels, func(level rmt.Level) bool { return level.Links == 0 })
+	line := func(name string, measure func(rmt.Level) float64) market.Series {
+		s := market.Series{Name: name, Style: market.Line}
+		for _, level := range levels {
+			s.X, s.Y = append(s.X, level.Threshold), append(s.Y, rounded(measure(level)))
+		}
+		return s
+	}
+	chart := func(id string, y market.Axis, caption string, series ...market.Series) market.Figure {
+		return market.Figure{
+			ID: "sweep-" + id, Title: y.Label + " by threshold", Caption: caption, Series: series,
+			X: market.Axis{Label: "Threshold of the group correlation"}, Y: y,
+			Marks: []market.Mark{{Label: "Used", At: f.settings.Correlation.Threshold}},
+		}
+	}
+	if len(levels) == 0 {
+		return evidence{}, nil
+	}
+	return evidence{figures: []market.Figure{
+		chart("nodes", market.Axis{Label: "Linked stocks"}, "A good threshold is the highest that still keeps most stocks.",
+			line("With a link", func(l rmt.Level) float64 { return float64(l.Nodes) }),
+			line("In the largest component", func(l rmt.Level) float64 { return float64(l.Largest) })),
+		chart("links", market.Axis{Label: "Links", Log: true}, "Below zero nearly every pair is linked; the slow decline above it is the groups.",
+			line("Links", func(l rmt.Level) float64 { return float64(l.Links) })),
+		chart("components", market.Axis{Label: "Components"}, "Where the count rises, the network falls apart. Stocks without a link are not counted.",
+			line("Components", func(l rmt.Level) float64 { return float64(l.Components) })),
+		chart("clustering", market.Axis{Label: "Clustering"}, "The mean clustering of the linked stocks, estimated from a sample of them and of their neighbours.",
+			line("Clustering", func(l rmt.Level) float64 { return l.Clustering })),
+	}}, nil
+}

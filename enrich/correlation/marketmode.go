@@ -1,0 +1,77 @@
+package correlation
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/stakegraph/stakegraph/algorithms/rmt"
+	"github.com/stakegraph/stakegraph/config"
+	"github.com/stakegraph/stakegraph/market"
+)
+
+// marketMode draws the market portfolio, beside the benchmark where there is one, and the betas to it.
+func (f *filtered) marketMode(context.Context) (evidence, error) {
+	if f.market == nil {
+		return evidence{}, nil
+	}
+	level := make([]float64, len(f.days))
+	floats.CumSum(level[1:], f.market.Returns)
+	drawn := append(rmt.Sample(f.Days(), drawnPoints), f.Days())
+	path := market.Figure{
+		ID: "market-mode", Title: "The market mode over time", X: market.Axis{Label: "Date"}, Y: market.Axis{Label: "Cumulative log return"},
+		Caption: "A portfolio weighted by the first eigenvector, with weights that sum to 1.",
+		Series:  []market.Series{numbered("Market mode", market.Line, 0, pick(level, drawn))},
+	}
+	for _, day := range drawn {
+		path.X.Categories = append(path.X.Categories, f.days[day].String())
+	}
+	var found evidence
+	if f.benchmark != nil {
+		found = f.compareWithBenchmark()
+		if len(found.summary) > 0 {
+			path.Series = append(path.Series, f.benchmarkPath(level, drawn))
+		}
+	}
+
+	betas := slices.DeleteFunc(slices.Clone(f.market.Betas), math.IsNaN)
+	found.figures = []market.Figure{path, {
+		ID: "betas", Title: "Betas to the market mode", X: market.Axis{Label: "Beta"}, Y: market.Axis{Label: "Density"},
+		Caption: "How far each stock moves, on average, when the market mode moves by 1%.",
+		Series:  []market.Series{bins{min(0, floats.Min(append(betas, 0))), floats.Max(append(betas, 2)), 40}.density("Stocks", market.Bars, betas)},
+	}}
+	return found, nil
+}
+
+func (f *filtered) compareWithBenchmark() evidence {
+	var index, mode []float64
+	for day, value := range f.market.Returns {
+		if before, after := f.benchmark[day], f.benchmark[day+1]; before > 0 && after > 0 {
+			index, mode = append(index, math.Log(after/before)), append(mode, value)
+		}
+	}
+	correlation := stat.Correlation(index, mode, nil)
+	if len(index) < config.MinReturns || math.IsNaN(correlation) {
+		return evidence{findings: []string{fmt.Sprintf("%s has too few changing prices in the period to be compared with the market mode.", f.benchmarkName)}}
+	}
+	return evidence{
+		summary:  map[string]any{"benchmarkCorrelation": correlation},
+		findings: []string{fmt.Sprintf("The market mode's daily returns have a correlation of %.2f with those of %s.", correlation, f.benchmarkName)},
+	}
+}
+
+// benchmarkPath starts the benchmark at the market mode's level on its own first day.
+func (f *filtered) benchmarkPath(level []float64, drawn []int) market.Series {
+	first := slices.IndexFunc(f.benchmark, func(price float64) bool { return price > 0 })
+	s := market.Series{Name: f.benchmarkName, Style: market.Line}
+	for x, day := range drawn {
+		if price := f.benchmark[day]; price > 0 {
+			s.X, s.Y = append(s.X, float64(x)), append(s.Y, rounded(level[first]+math.Log(price/f.benchmark[first])))
+		}
+	}
+	return s
+}
