@@ -1,6 +1,7 @@
 package enrich
 
 import (
+	"github.com/stakegraph/stakegraph/enrich/change"
 	"github.com/stakegraph/stakegraph/enrich/control"
 	"github.com/stakegraph/stakegraph/enrich/correlation"
 	"github.com/stakegraph/stakegraph/enrich/ego"
@@ -16,6 +17,7 @@ func Jobs() []job.Job {
 		network.Stocks(),
 		network.Ownership(),
 		control.Job(),
+		change.Job(),
 		correlation.Network(),
 		correlation.Blocks(),
 		correlation.Comovement(),

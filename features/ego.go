@@ -37,7 +37,7 @@ type WorkError struct {
 }
 
 func (e *WorkError) Error() string {
-	return fmt.Sprintf("ego-nets of %d hops would take about %.1g steps, and the limit is %.1g", e.Hops, e.Estimate, e.Limit)
+	return fmt.Sprintf("ego-nets of %d hops would take about %.3g steps, and the limit is %.3g", e.Hops, e.Estimate, e.Limit)
 }
 
 // Vectors holds one row of each kind of feature for each ego, in the order of

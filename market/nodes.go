@@ -14,3 +14,6 @@ func (s *Snapshot) HolderNodes() (nodeOf []int32, nodes int) {
 	}
 	return nodeOf, nodes
 }
+
+// FindHolder returns the position of the holder with the id, and whether there is one.
+func (s *Snapshot) FindHolder(id string) (int, bool) { return findHolder(s.Holders, id) }

@@ -119,7 +119,7 @@ func (s *Structure) links() *market.Links {
 		at := next[holder]
 		next[holder]++
 		sources[at], targets[at] = s.snapshot.Holders[holder].ID, s.snapshot.Stocks[stock].ID
-		tiers[at], percents[at] = d.Tier.String(), rounded(d.Percent)
+		tiers[at], percents[at] = d.Tier.String(), Rounded(d.Percent)
 	}
 	return &market.Links{
 		Type: "CONTROLS", From: market.Shareholder, To: market.Stock, Sources: sources, Targets: targets,
@@ -127,5 +127,5 @@ func (s *Structure) links() *market.Links {
 	}
 }
 
-// rounded drops the error that adding floats leaves in a percentage.
-func rounded(percent float64) float64 { return math.Round(percent*1e8) / 1e8 }
+// Rounded drops the error that adding floats leaves in a percentage.
+func Rounded(percent float64) float64 { return math.Round(percent*1e8) / 1e8 }

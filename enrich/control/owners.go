@@ -57,12 +57,12 @@ func (s *Structure) Owners(ctx context.Context, stock int32) (*Owners, error) {
 	below := stock
 	for _, node := range s.Chain(stock) {
 		link := s.Decisions[below]
-		o.Chain, below = append(o.Chain, Step{s.Party(below), s.Party(node), rounded(link.Percent), link.Tier.String()}), node
+		o.Chain, below = append(o.Chain, Step{s.Party(below), s.Party(node), Rounded(link.Percent), link.Tier.String()}), node
 	}
 	var capped, scaled []int32
 	for _, interest := range ownership.Interests {
 		intermediate := len(s.register.Owners(interest.Owner)) > 0
-		o.Stakes = append(o.Stakes, Stake{s.Party(interest.Owner), rounded(interest.Direct), rounded(interest.Percent), intermediate})
+		o.Stakes = append(o.Stakes, Stake{s.Party(interest.Owner), Rounded(interest.Direct), Rounded(interest.Percent), intermediate})
 		if !intermediate {
 			o.Traced += interest.Percent
 		}
@@ -73,7 +73,7 @@ func (s *Structure) Owners(ctx context.Context, stock int32) (*Owners, error) {
 			scaled = append(scaled, interest.Owner)
 		}
 	}
-	o.Traced = min(rounded(o.Traced), 100)
+	o.Traced = min(Rounded(o.Traced), 100)
 	if slices.Contains(s.register.Scaled, stock) {
 		scaled = slices.Insert(scaled, 0, stock)
 	}

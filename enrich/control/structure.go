@@ -22,6 +22,7 @@ type Structure struct {
 
 	snapshot *market.Snapshot
 	register *control.Register
+	nodeOf   []int32          // by shareholder; -1 for a nominee
 	holderOf []int32          // the shareholder that stands for each node, or -1 for a stock that holds nothing
 	absent   map[int32]string // the names of owners that appear only through their own accounts
 }
@@ -38,11 +39,11 @@ type Party struct {
 // Analyse decides control from the holdings that have a percentage, leaving out nominees.
 func Analyse(ctx context.Context, snapshot *market.Snapshot, settings config.Control) (*Structure, error) {
 	nodeOf, nodes := snapshot.HolderNodes()
-	s := &Structure{snapshot: snapshot, holderOf: slices.Repeat([]int32{control.None}, nodes)}
+	s := &Structure{snapshot: snapshot, nodeOf: nodeOf, holderOf: slices.Repeat([]int32{control.None}, nodes)}
 	for holder, node := range slices.Backward(nodeOf) {
 		s.holderOf[node] = int32(holder)
 	}
-	s.joinOwnAccounts(nodeOf, settings.OwnAccounts)
+	s.joinOwnAccounts(settings.OwnAccounts)
 
 	for holder := range snapshot.Holders {
 		if snapshot.Holders[holder].Nominee {
@@ -65,7 +66,8 @@ func Analyse(ctx context.Context, snapshot *market.Snapshot, settings config.Con
 
 // joinOwnAccounts moves each own-funds account to its owner's node. Where the owner is no
 // company or shareholder of the snapshot, its first account stands for it.
-func (s *Structure) joinOwnAccounts(nodeOf []int32, marks []string) {
+func (s *Structure) joinOwnAccounts(marks []string) {
+	nodeOf := s.nodeOf
 	type account struct {
 		holder int32
 		owner  string
@@ -135,7 +137,17 @@ func (s *Structure) Party(node int32) Party {
 	return p
 }
 
+// StandsFor returns the Party.Holder of the party that a shareholder is, or is an account of.
+func (s *Structure) StandsFor(holderID string) string {
+	if i, found := s.snapshot.FindHolder(holderID); found && s.nodeOf[i] != control.None {
+		return s.Party(s.nodeOf[i]).Holder
+	}
+	return holderID
+}
+
 func (s *Structure) isStock(node int32) bool { return node >= 0 && int(node) < len(s.snapshot.Stocks) }
 
 // Chain returns a stock's controllers from the nearest upwards.
-func (s *Structure) Chain(stock int32) []int32 { return control.Chain(s.Decisions, stock, longestChain) }
+func (s *Structure) Chain(stock int32) []int32 {
+	return control.Chain(s.Decisions, stock, longestChain)
+}

@@ -1,0 +1,64 @@
+// Package change compares the ownership of a market at two dates.
+package change
+
+import (
+	"context"
+
+	"github.com/stakegraph/stakegraph/config"
+	"github.com/stakegraph/stakegraph/enrich/job"
+	"github.com/stakegraph/stakegraph/market"
+)
+
+// Diff is what changed between two dates.
+type Diff struct {
+	From market.Date `json:"from"`
+	To   market.Date `json:"to"`
+
+	Holdings    Holdings           `json:"holdings"`
+	Renames     []Rename           `json:"renames"`
+	Controllers []ControllerChange `json:"controllers"`
+	Networks    []Network          `json:"networks"`
+}
+
+// Named is a shareholder or a company.
+type Named struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+}
+
+// reportRows is how many rows of each table the job keeps.
+const reportRows = 20
+
+// Job returns the job `change`, which compares the newest holdings with those before them.
+func Job() job.Job {
+	return job.Job{
+		Name: "change", Version: 1, Needs: []market.Kind{market.KindHoldings},
+		After: []string{"holders", "stocks"}, Looks: job.AtPrevious,
+		Settings: func(s *config.Settings) any { return map[string]any{"control": s.Control} },
+		Run: func(ctx context.Context, in *job.Input) (*market.Result, error) {
+			d, err := Compare(ctx, in.Before, in, reportRows)
+			if err != nil {
+				return nil, err
+			}
+			return &market.Result{Summary: d.Summary(), Findings: d.Findings(), Figures: d.Figures(reportRows)}, nil
+		},
+	}
+}
+
+// Compare compares two inputs of the job, which have snapshots and the results of `holders` and `stocks`.
+// Of entries, exits and changes of stake, which may be millions, it lists the largest, up to limit of each.
+func Compare(ctx context.Context, before, after *job.Input, limit int) (*Diff, error) {
+	d := &Diff{From: before.Snapshot.AsOf, To: after.Snapshot.AsOf}
+	m := matchRows(before.Snapshot, after.Snapshot)
+	d.Renames = m.takeRenames()
+	d.Holdings = m.holdings(limit)
+
+	var err error
+	if d.Controllers, err = compareControl(ctx, before.Snapshot, after.Snapshot, d.Renames, after.Settings.Control); err != nil {
+		return nil, err
+	}
+	for _, name := range Job().After {
+		d.Networks = append(d.Networks, compareNetworks(name, before, after, d.Renames))
+	}
+	return d, nil
+}

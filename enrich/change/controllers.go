@@ -1,0 +1,140 @@
+package change
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/stakegraph/stakegraph/config"
+	"github.com/stakegraph/stakegraph/enrich/control"
+	"github.com/stakegraph/stakegraph/market"
+)
+
+// ControlEvent is what happened to the control of a company.
+type ControlEvent string
+
+// The events of control.
+const (
+	NewController ControlEvent = "new controller"
+	ControlGained ControlEvent = "control gained" // it was dispersed
+	ControlLost   ControlEvent = "control lost"   // it is now dispersed
+	ChangeAbove   ControlEvent = "change above"   // the same controller, which has another ultimate controller
+	WithinGroup   ControlEvent = "within group"   // another controller under the same ultimate one
+	Renamed       ControlEvent = "renamed"        // no change: the controller is a probable rename of the old one
+)
+
+func controlEvents() []ControlEvent {
+	return []ControlEvent{NewController, ControlGained, ControlLost, ChangeAbove, WithinGroup, Renamed}
+}
+
+// ControllerChange is a company whose control is not as it was.
+type ControllerChange struct {
+	Company Named        `json:"company"`
+	Event   ControlEvent `json:"event"`
+	Before  Control      `json:"before"`
+	After   Control      `json:"after"`
+}
+
+// Control is who controlled a company at one date.
+type Control struct {
+	Controller control.Party `json:"controller,omitzero"`
+	Ultimate   control.Party `json:"ultimateController,omitzero"`
+	Percent    float64       `json:"percent"` // the controller's bloc, or else the largest
+	Tier       string        `json:"tier"`
+}
+
+// A succession is control at two dates.
+type succession struct {
+	before, after *control.Structure
+	renamed       map[[2]string]bool // old and new holder ids
+	renamedIn     map[[3]string]bool // the same after a company's id
+}
+
+// compareControl covers the companies that have a verdict at both dates.
+func compareControl(ctx context.Context, before, after *market.Snapshot, renames []Rename, settings config.Control) ([]ControllerChange, error) {
+	s := succession{renamed: map[[2]string]bool{}, renamedIn: map[[3]string]bool{}}
+	var err error
+	if s.before, err = control.Analyse(ctx, before, settings); err != nil {
+		return nil, err
+	}
+	if s.after, err = control.Analyse(ctx, after, settings); err != nil {
+		return nil, err
+	}
+	for _, r := range renames {
+		from, to := s.before.StandsFor(r.From.ID), s.after.StandsFor(r.To.ID)
+		s.renamedIn[[3]string{r.Company.ID, from, to}] = true
+		if r.Everywhere {
+			s.renamed[[2]string{from, to}] = true
+		}
+	}
+
+	changes := []ControllerChange{}
+	for i, j := range market.Align(before.Stocks, after.Stocks, func(a, b market.Company) int { return strings.Compare(a.ID, b.ID) }) {
+		if i < 0 || j < 0 {
+			continue
+		}
+		then, now := controlOf(s.before, int32(i)), controlOf(s.after, int32(j))
+		if then.Tier == "" || now.Tier == "" {
+			continue
+		}
+		if event := s.event(int32(i), int32(j), then, now); event != "" {
+			changes = append(changes, ControllerChange{companyName(after.Stocks[j]), event, then, now})
+		}
+	}
+	order := controlEvents()
+	slices.SortStableFunc(changes, func(a, b ControllerChange) int {
+		return cmp.Or(slices.Index(order, a.Event)-slices.Index(order, b.Event),
+			cmp.Compare(max(b.Before.Percent, b.After.Percent), max(a.Before.Percent, a.After.Percent)))
+	})
+	return changes, nil
+}
+
+func controlOf(s *control.Structure, stock int32) Control {
+	d := s.Decisions[stock]
+	return Control{s.Party(d.Controller), s.Party(d.Ultimate), control.Rounded(d.Percent), d.Tier.String()}
+}
+
+func same(a, b control.Party) bool { return a.ID == b.ID || a.Holder != "" && a.Holder == b.Holder }
+
+func (s *succession) event(then, now int32, before, after Control) ControlEvent {
+	switch {
+	case same(before.Controller, after.Controller):
+		if same(before.Ultimate, after.Ultimate) || !s.changedAbove(then, now) {
+			return ""
+		}
+		return ChangeAbove
+	case before.Controller.ID == "":
+		return ControlGained
+	case after.Controller.ID == "":
+		return ControlLost
+	case s.isRename(now, before.Controller, after.Controller):
+		return Renamed
+	case same(before.Ultimate, after.Ultimate):
+		return WithinGroup
+	}
+	return NewController
+}
+
+func (s *succession) isRename(company int32, from, to control.Party) bool {
+	return s.renamed[[2]string{from.Holder, to.Holder}] || s.renamedIn[[3]string{s.after.Party(company).ID, from.Holder, to.Holder}]
+}
+
+// changedAbove climbs both chains to where they part. They may do so with no change of control: at a
+// rename, or at a parent whose holders only one date has.
+func (s *succession) changedAbove(then, now int32) bool {
+	for range len(s.after.Chain(now)) + 1 {
+		before, after := controlOf(s.before, then), controlOf(s.after, now)
+		if before.Tier == "" || after.Tier == "" || s.isRename(now, before.Controller, after.Controller) {
+			return false
+		}
+		if !same(before.Controller, after.Controller) {
+			return true
+		}
+		if after.Controller.ID == "" {
+			break
+		}
+		then, now = s.before.Decisions[then].Controller, s.after.Decisions[now].Controller
+	}
+	return false
+}

@@ -1,0 +1,114 @@
+package change
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/stakegraph/stakegraph/market"
+)
+
+// Figures returns a table for each kind of change that occurred, with at most limit rows.
+func (d *Diff) Figures(limit int) []market.Figure {
+	t := tables{limit: limit}
+	from, to := d.From.String(), d.To.String()
+	renamed := len(d.Controllers) - d.controlCount(Renamed) // they come last
+	controlRow := func(c ControllerChange) []string {
+		return []string{c.Company.withCode(), string(c.Event), c.Before.text(), c.After.text()}
+	}
+	addTable(&t, "controllers", "Changes of control", "Each controller is shown with its bloc, and after an arrow its ultimate controller.",
+		[]string{"company", "event", from, to}, d.Controllers[:renamed], renamed, controlRow)
+	addTable(&t, "controller-renames", "Controllers under a new name", "The new name holds exactly the shares that the old one did.",
+		[]string{"company", "event", from, to}, d.Controllers[renamed:], len(d.Controllers)-renamed, controlRow)
+
+	moves := func(id, title, caption string, m Moves) {
+		addTable(&t, id, title, caption, []string{"company", "holder", from, to}, m.Largest, m.Count, func(m Move) []string {
+			return []string{m.Company.withCode(), m.Holder.Name, m.Before.text(), m.After.text()}
+		})
+	}
+	moves("stake-changes", "Largest changes of stake", "A percentage also falls when a company issues shares.", d.Holdings.Changes)
+	moves("entries", "Largest entries", "Holders that are new in a list.", d.Holdings.Entries)
+	moves("exits", "Largest exits", "Holders that left a list, by selling or by being overtaken.", d.Holdings.Exits)
+	addTable(&t, "renames", "Probable renames", "An exit and an entry with the same share count. `stakegraph diff --aliases FILE` writes them as lines to check and load.",
+		[]string{"company", from, to, "stake"}, d.Renames, len(d.Renames), func(r Rename) []string {
+			return []string{r.Company.withCode(), r.From.Name, r.To.Name, r.text()}
+		})
+
+	for _, n := range d.Networks {
+		links := func(what string, links []Link) {
+			addTable(&t, n.Job+"-links-"+what, fmt.Sprintf("Links %s between %s", what, n.noun()),
+				fmt.Sprintf("Only links with evidence of %.1f or more count, which is well clear of the threshold.", n.LeastEvidence),
+				[]string{"between", "and", "evidence"}, links, len(links), func(l Link) []string {
+					return []string{l.A.Name, l.B.Name, fmt.Sprintf("%.1f", l.Evidence)}
+				})
+		}
+		links("gained", n.Gained)
+		links("lost", n.Lost)
+		events := slices.DeleteFunc(slices.Clone(n.Communities), func(e CommunityEvent) bool { return e.Borderline || e.Event == Continued })
+		addTable(&t, n.Job+"-communities", "Communities of "+n.noun()+" that changed", "Each is named by its leading members, with its size in brackets.",
+			[]string{"event", from, to}, events, len(events), func(e CommunityEvent) []string {
+				return []string{string(e.Event), listed(e.Before), listed(e.After)}
+			})
+	}
+	return t.figures
+}
+
+type tables struct {
+	limit   int
+	figures []market.Figure
+}
+
+// addTable adds a table of the first items, which are among total, unless there are none.
+func addTable[T any](t *tables, id, title, caption string, header []string, items []T, total int, row func(T) []string) {
+	figure := market.Figure{ID: id, Title: title, Caption: caption, Header: header}
+	for _, item := range items[:min(len(items), t.limit)] {
+		figure.Rows = append(figure.Rows, row(item))
+	}
+	if len(figure.Rows) < total {
+		figure.Title += fmt.Sprintf(" (%d of %s)", len(figure.Rows), comma(total))
+	}
+	if len(figure.Rows) > 0 {
+		t.figures = append(t.figures, figure)
+	}
+}
+
+// withCode leaves out the id of a company that is keyed by its name.
+func (n Named) withCode() string {
+	if n.ID == n.Name || n.ID == market.HolderID(n.Name) {
+		return n.Name
+	}
+	return n.ID + " " + n.Name
+}
+
+func (c Control) text() string {
+	text := fmt.Sprintf("%s, %.2f%%", cmp.Or(c.Controller.Name, "nobody; the largest bloc"), c.Percent)
+	if c.Ultimate != c.Controller {
+		text += " ← " + c.Ultimate.Name
+	}
+	return text
+}
+
+func (p *Position) text() string {
+	switch {
+	case p == nil:
+		return ""
+	case p.Percent > 0:
+		return fmt.Sprintf("%.2f%%", p.Percent)
+	case p.Shares > 0:
+		return humanize.Commaf(p.Shares) + " shares"
+	case p.Value > 0:
+		return "worth " + humanize.Commaf(p.Value)
+	}
+	return "held"
+}
+
+func listed(communities []Community) string {
+	names := make([]string, len(communities))
+	for i, c := range communities {
+		names[i] = fmt.Sprintf("%s (%d)", c.Name, c.Size)
+	}
+	return strings.Join(names, "; ")
+}

@@ -1,0 +1,176 @@
+package change
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/stakegraph/stakegraph/market"
+)
+
+// Holdings is the changes in the reports that both dates have. A report is a company's list
+// of holders, or in 13F a manager's list of stocks.
+type Holdings struct {
+	Kept    int   `json:"kept"`   // holdings at both dates
+	Traded  int   `json:"traded"` // those of them whose share count changed
+	Entries Moves `json:"entries"`
+	Exits   Moves `json:"exits"`
+	Changes Moves `json:"changes"` // in the share count or the percentage
+	// The holdings of reports that only one date has are neither entries nor exits.
+	InNewReports    int `json:"inNewReports"`
+	InLapsedReports int `json:"inLapsedReports"`
+}
+
+// Moves is a number of changes and the largest of them.
+type Moves struct {
+	Count   int    `json:"count"`
+	Largest []Move `json:"largest"`
+}
+
+// Move is one holder's position in one company at the two dates.
+type Move struct {
+	Holder  Named     `json:"holder"`
+	Company Named     `json:"company"`
+	Before  *Position `json:"before"` // nil for an entry
+	After   *Position `json:"after"`  // nil for an exit
+}
+
+// Position is the amounts of a holding, each 0 where it is not given.
+type Position struct {
+	Shares  float64 `json:"shares,omitempty"`
+	Percent float64 `json:"percent,omitempty"`
+	Value   float64 `json:"value,omitempty"`
+}
+
+// A rowPair is a holding's row in each snapshot, or -1.
+type rowPair struct{ before, after int32 }
+
+// A match is two snapshots with their rows lined up.
+type match struct {
+	before, after           *dated
+	entries, exits, changes []rowPair // by stock, then holder
+	counts                  Holdings
+}
+
+// dated is a snapshot with its holders and stocks ranked among those of both dates.
+type dated struct {
+	*market.Snapshot
+	holderRank, stockRank     []int32
+	holderInBoth, stockInBoth []bool
+}
+
+func matchRows(before, after *market.Snapshot) *match {
+	a, b := &dated{Snapshot: before}, &dated{Snapshot: after}
+	a.holderRank, b.holderRank, a.holderInBoth, b.holderInBoth = rankTogether(before.Holders, after.Holders,
+		func(x, y market.Holder) int { return strings.Compare(x.ID, y.ID) })
+	a.stockRank, b.stockRank, a.stockInBoth, b.stockInBoth = rankTogether(before.Stocks, after.Stocks,
+		func(x, y market.Company) int { return strings.Compare(x.ID, y.ID) })
+
+	m := &match{before: a, after: b}
+	for i, j := range market.AlignBy(len(a.Rows), len(b.Rows), func(i, j int) int { return cmp.Compare(a.key(i), b.key(j)) }) {
+		pair := rowPair{int32(i), int32(j)}
+		switch {
+		case i < 0 && b.reportInBoth(j):
+			m.entries = append(m.entries, pair)
+		case i < 0:
+			m.counts.InNewReports++
+		case j < 0 && a.reportInBoth(i):
+			m.exits = append(m.exits, pair)
+		case j < 0:
+			m.counts.InLapsedReports++
+		default:
+			m.counts.Kept++
+			traded := differs(a.Rows[i].Shares, b.Rows[j].Shares)
+			if traded {
+				m.counts.Traded++
+			}
+			if traded || differs(a.Rows[i].Percent, b.Rows[j].Percent) {
+				m.changes = append(m.changes, pair)
+			}
+		}
+	}
+	return m
+}
+
+// differs is false where either amount is missing, and where they differ only by how share classes were added up.
+func differs(a, b float64) bool { return math.Abs(a-b) > 1e-9 }
+
+func rankTogether[T any](a, b []T, compare func(T, T) int) (rankA, rankB []int32, bothA, bothB []bool) {
+	rank := int32(0)
+	for i, j := range market.Align(a, b, compare) {
+		if i >= 0 {
+			rankA, bothA = append(rankA, rank), append(bothA, j >= 0)
+		}
+		if j >= 0 {
+			rankB, bothB = append(rankB, rank), append(bothB, i >= 0)
+		}
+		rank++
+	}
+	return rankA, rankB, bothA, bothB
+}
+
+func (d *dated) key(row int) int64 {
+	return int64(d.stockRank[d.Rows[row].Stock])<<32 | int64(d.holderRank[d.Rows[row].Holder])
+}
+
+func (d *dated) reportInBoth(i int) bool {
+	if d.Rows[i].Portfolio {
+		return d.holderInBoth[d.Rows[i].Holder]
+	}
+	return d.stockInBoth[d.Rows[i].Stock]
+}
+
+func (d *dated) holder(row int32) Named {
+	holder := d.Holders[d.Rows[row].Holder]
+	return Named{holder.ID, holder.Name}
+}
+
+func (d *dated) company(row int32) Named { return companyName(d.Stocks[d.Rows[row].Stock]) }
+
+func companyName(c market.Company) Named { return Named{c.ID, c.DisplayName()} }
+
+func (d *dated) position(row int32) Position {
+	if row < 0 {
+		return Position{}
+	}
+	h := &d.Rows[row]
+	return Position{market.Add(h.Shares, 0), market.Add(h.Percent, 0), market.Add(h.Value, 0)}
+}
+
+func (m *match) holdings(limit int) Holdings {
+	h := m.counts
+	h.Entries, h.Exits, h.Changes = m.largest(m.entries, limit), m.largest(m.exits, limit), m.largest(m.changes, limit)
+	return h
+}
+
+// largest ranks by percentage points, and without them by the value and then the number of the shares that moved.
+func (m *match) largest(pairs []rowPair, limit int) Moves {
+	type sized struct {
+		size  [3]float64
+		place int
+	}
+	ranked := make([]sized, len(pairs))
+	for i, pair := range pairs {
+		a, b := m.before.position(pair.before), m.after.position(pair.after)
+		points, shares := math.Abs(b.Percent-a.Percent), math.Abs(b.Shares-a.Shares)
+		if pair.before >= 0 && pair.after >= 0 && min(a.Percent, b.Percent) == 0 {
+			points = 0 // a percentage that one date does not give has not changed
+		}
+		price := cmp.Or(b.Value/max(b.Shares, 1), a.Value/max(a.Shares, 1))
+		ranked[i] = sized{[3]float64{points, cmp.Or(shares, 1) * price, shares}, i}
+	}
+	slices.SortFunc(ranked, func(a, b sized) int { return cmp.Or(slices.Compare(b.size[:], a.size[:]), a.place-b.place) })
+
+	moves := Moves{Count: len(pairs), Largest: make([]Move, min(len(pairs), limit))}
+	for i := range moves.Largest {
+		move, pair := &moves.Largest[i], pairs[ranked[i].place]
+		if row := pair.before; row >= 0 {
+			move.Holder, move.Company, move.Before = m.before.holder(row), m.before.company(row), new(m.before.position(row))
+		}
+		if row := pair.after; row >= 0 {
+			move.Holder, move.Company, move.After = m.after.holder(row), m.after.company(row), new(m.after.position(row))
+		}
+	}
+	return moves
+}

@@ -1,0 +1,114 @@
+package control_test
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/stakegraph/stakegraph/config"
+	"github.com/stakegraph/stakegraph/enrich/control"
+	"github.com/stakegraph/stakegraph/enrich/job"
+	"github.com/stakegraph/stakegraph/internal/synth"
+	"github.com/stakegraph/stakegraph/market"
+)
+
+func newest(data *market.Dataset) *job.Input {
+	settings, dates := config.Default(), data.Holdings.Dates()
+	return &job.Input{Settings: settings, Snapshot: data.Snapshot(dates[len(dates)-1], settings.Holdings.Rules())}
+}
+
+func run(t testing.TB, in *job.Input) *market.Result {
+	result, err := control.Job().Run(t.Context(), in)
+	require.NoError(t, err)
+	return result
+}
+
+func owners(t *testing.T, in *job.Input, company string) *control.Owners {
+	s, err := control.Analyse(t.Context(), in.Snapshot, in.Settings.Control)
+	require.NoError(t, err)
+	stock, err := control.FindStock(in.Snapshot, company)
+	require.NoError(t, err)
+	o, err := s.Owners(t.Context(), stock)
+	require.NoError(t, err)
+	return o
+}
+
+func TestPlantedControllersAreFound(t *testing.T) {
+	for _, m := range []*synth.Market{synth.Generate(synth.Options{Seed: 1, Stocks: 4000, Quarters: 2}), synth.Register(30_000, 1)} {
+		in := newest(m.Dataset())
+		result := run(t, in)
+		asStock := map[string]string{}
+		for _, pair := range in.Snapshot.ActsAs {
+			asStock[pair.Holder] = pair.Stock
+		}
+		want := make([]string, len(m.Companies))
+		for stock, holder := range m.Latest().Controllers {
+			if holder >= 0 {
+				want[stock] = cmp.Or(asStock[m.HolderID(holder)], m.HolderID(holder))
+			}
+		}
+		require.Equal(t, want, result.Tables[0].Column("ultimateControllerId").Texts)
+		require.True(t, slices.IsSorted(result.Links.Sources))
+		require.LessOrEqual(t, slices.Max(result.Links.Column("percent").Floats), 100.0)
+	}
+}
+
+// bankAndInsurer is a bank held through an insurer's own-funds accounts, with a nominee at the top of both.
+func bankAndInsurer() *market.Dataset {
+	m := &synth.Market{
+		Companies: []synth.Company{{Code: "BANK", Name: "Lark Bank"}, {Code: "INS", Name: "Lark Insurance", FullName: "云雀保险股份有限公司"}, {Code: "MILL", Name: "Mill"}},
+		Holders:   []string{"云雀保险股份有限公司-集团本级-自有资金", "云雀保险股份有限公司－自有资金(交易所)", "云雀保险股份有限公司-分红产品", "HKSCC Nominees", "Harbour Trust", "松林投资-自有资金"},
+		Quarters: []synth.Quarter{{Date: market.NewDate(2020, 12, 31).Time(), Holdings: []synth.Holding{
+			{Holder: 0, Stock: 0, Percent: 45}, {Holder: 1, Stock: 0, Percent: 6}, {Holder: 2, Stock: 0, Percent: 4}, {Holder: 3, Stock: 0, Percent: 20},
+			{Holder: 3, Stock: 1, Percent: 55}, {Holder: 4, Stock: 1, Percent: 40}, {Holder: 5, Stock: 2, Percent: 35},
+		}}},
+	}
+	return m.Dataset()
+}
+
+func TestOwnAccountsCountAndNomineesDoNot(t *testing.T) {
+	in := newest(bankAndInsurer())
+	table := run(t, in).Tables[0]
+	require.Equal(t, []string{"majority", "dominant", "dominant"}, table.Column("controlTier").Texts)
+	require.Equal(t, []string{"Lark Insurance", "Harbour Trust", "松林投资"}, table.Column("largestHolder").Texts)
+	require.Equal(t, [][]string{{"INS"}, nil, nil}, table.Column("controlChain").TextLists)
+
+	o := owners(t, in, "lark bank")
+	require.Equal(t, "Lark Bank is ultimately controlled by Harbour Trust, whose own owners are not loaded.", o.Verdict)
+	require.Equal(t, []float64{51, 40}, []float64{o.Chain[0].Percent, o.Chain[1].Percent})
+	require.Equal(t, control.Stake{Party: o.Chain[1].Controller, LookThrough: 20.4}, o.Stakes[1])
+	require.Equal(t, 24.4, o.Traced)
+}
+
+func TestFindStock(t *testing.T) {
+	snapshot := newest(bankAndInsurer()).Snapshot
+	for _, text := range []string{"ins", "云雀", "LARK INSURANCE"} {
+		stock, err := control.FindStock(snapshot, text)
+		require.NoError(t, err)
+		require.EqualValues(t, 1, stock)
+	}
+	_, err := control.FindStock(snapshot, "lark")
+	require.ErrorContains(t, err, "2 companies match")
+	_, err = control.FindStock(snapshot, "")
+	require.ErrorContains(t, err, "no company")
+}
+
+func TestHoldingsWithoutPercentagesAreSkipped(t *testing.T) {
+	in := newest(bankAndInsurer())
+	for i := range in.Snapshot.Rows {
+		in.Snapshot.Rows[i].Percent = math.NaN()
+	}
+	_, err := control.Job().Run(t.Context(), in)
+	var skip *job.Skip
+	require.ErrorAs(t, err, &skip)
+}
+
+func BenchmarkMillionCompanies(b *testing.B) {
+	in := newest(synth.Register(1_000_000, 1).Dataset())
+	for b.Loop() {
+		run(b, in).Sort()
+	}
+}

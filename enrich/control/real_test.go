@@ -1,0 +1,67 @@
+package control_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/stakegraph/stakegraph/enrich/control"
+	"github.com/stakegraph/stakegraph/enrich/job"
+	"github.com/stakegraph/stakegraph/internal/realdata"
+	"github.com/stakegraph/stakegraph/loader"
+)
+
+func read(t *testing.T, names ...string) *job.Input {
+	for i, name := range names {
+		names[i] = realdata.Path(t, name)
+	}
+	data, _, err := loader.Read(t.Context(), names, loader.Options{})
+	require.NoError(t, err)
+	return newest(data)
+}
+
+func TestChineseListedCompanies(t *testing.T) {
+	in := read(t, "china/holdings-2018-12-31.csv", "china/companies.csv")
+	result := run(t, in)
+	majority, _ := result.Number("majority")
+	require.InDelta(t, 530, majority, 30)
+	require.InDelta(t, 1900, len(result.Links.Sources), 60)
+	for _, controller := range result.Links.Sources {
+		require.NotRegexp(t, "结算|結算|hkscc|nominee", controller)
+	}
+	require.Equal(t, "601318", owners(t, in, "000001").Chain[0].Controller.ID)
+}
+
+func TestGroupsWithIndirectStakes(t *testing.T) {
+	in, listed := read(t, "groups"), read(t, "groups/subsidiaries-level-1.xlsx").Snapshot
+	result := run(t, in)
+	require.LessOrEqual(t, slices.Max(result.Links.Column("percent").Floats), 100.0)
+
+	o := owners(t, in, "上海振铎国际贸易有限公司")
+	require.Len(t, o.Chain, 3)
+	_, isListedParent := listed.FindHolder(o.Chain[2].Controller.ID)
+	require.True(t, isListedParent)
+
+	s, err := control.Analyse(t.Context(), in.Snapshot, in.Settings.Control)
+	require.NoError(t, err)
+	third, traced := read(t, "groups/subsidiaries-level-3.xlsx").Snapshot.Stocks, 0
+	for stock, company := range in.Snapshot.Stocks {
+		o, err := s.Owners(t.Context(), int32(stock))
+		require.NoError(t, err)
+		total, reachesListed := 0.0, false
+		for _, stake := range o.Stakes {
+			_, found := listed.FindHolder(stake.Holder)
+			if reachesListed = reachesListed || found; !stake.Intermediate {
+				total += stake.LookThrough
+			}
+		}
+		require.LessOrEqual(t, total, 100+1e-6, company.Name)
+		require.NotContains(t, strings.Join(o.Notes, " "), "Shown as 100%")
+		if _, found := third.Find(company.ID); found && reachesListed {
+			traced++
+		}
+	}
+	require.Equal(t, len(third)-1, traced, "all but one, whose parent no file lists as a subsidiary")
+}

@@ -1,0 +1,75 @@
+package ego_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/stakegraph/stakegraph/config"
+	"github.com/stakegraph/stakegraph/enrich/ego"
+	"github.com/stakegraph/stakegraph/enrich/job"
+	"github.com/stakegraph/stakegraph/internal/synth"
+	"github.com/stakegraph/stakegraph/market"
+)
+
+func input(data *market.Dataset, nodes string) *job.Input {
+	settings := config.Default()
+	settings.Ego.Nodes = nodes
+	return &job.Input{Settings: settings, Snapshot: data.Snapshot(data.Holdings.Dates()[0], settings.Holdings.Rules())}
+}
+
+func TestACompanyThatHoldsSharesIsOneNode(t *testing.T) {
+	m := &synth.Market{
+		Companies: []synth.Company{{Code: "A", FullName: "Alder"}, {Code: "B"}},
+		Holders:   []string{"Alder", "Fund"},
+		Quarters: []synth.Quarter{{Date: market.NewDate(2020, 12, 31).Time(), Holdings: []synth.Holding{
+			{Holder: 0, Stock: 0}, {Holder: 0, Stock: 1}, {Holder: 1, Stock: 0}, {Holder: 1, Stock: 1},
+		}}},
+	}
+	result, err := ego.Job().Run(t.Context(), input(m.Dataset(), config.EgoAll))
+	require.NoError(t, err)
+	stocks, holders := result.Table(market.Stock).Column(ego.StructureColumn), result.Table(market.Shareholder).Column(ego.StructureColumn)
+	require.Len(t, stocks.Parts, 21)
+	require.Equal(t, []float64{2, 1, 1, 0, 1, 1, 1}, stocks.Vectors[0][:7], "one triangle and one self-loop")
+	require.Equal(t, stocks.Vectors[0], holders.Vectors[0])
+}
+
+func TestShareholdersAreLeftOutByDefault(t *testing.T) {
+	data := synth.Generate(synth.Options{Stocks: 500}).Dataset()
+	in := input(data, config.EgoStocks)
+	result, err := ego.Job().Run(t.Context(), in)
+	require.NoError(t, err)
+	require.Empty(t, result.Table(market.Shareholder).IDs)
+	require.Len(t, result.Table(market.Shareholder).Columns, 2, "so that publishing clears an earlier run's")
+
+	all, err := ego.Job().Run(t.Context(), input(data, config.EgoAll))
+	require.NoError(t, err)
+	table, err := ego.Features(t.Context(), in.Snapshot, in.Settings.Ego)
+	require.NoError(t, err)
+	require.Equal(t, *all.Table(market.Stock), table)
+	require.True(t, slices.IsSorted(table.IDs))
+}
+
+func TestTooMuchWorkSuggestsFewerHops(t *testing.T) {
+	in := input(synth.Generate(synth.Options{Stocks: 2000}).Dataset(), config.EgoStocks)
+	in.Settings.Ego.MaxWork = 500_000
+	_, err := ego.Job().Run(t.Context(), in)
+	var skip *job.Skip
+	require.ErrorAs(t, err, &skip)
+	require.Contains(t, skip.Reason, "ego.hops=2")
+}
+
+func BenchmarkAllNodes(b *testing.B) {
+	for _, stocks := range []int{3600, 36_000, 200_000} {
+		b.Run(fmt.Sprint(stocks), func(b *testing.B) {
+			in := input(synth.Generate(synth.Options{Seed: 1, Stocks: stocks}).Dataset(), config.EgoAll)
+			b.ReportAllocs()
+			for b.Loop() {
+				_, err := ego.Job().Run(b.Context(), in)
+				require.NoError(b, err)
+			}
+		})
+	}
+}
