@@ -26,7 +26,7 @@ func newTransformer(s *store, layers []linear) *transformer {
 	units := layers[0].out / 2
 	t := &transformer{delta: newBuffer(2 * units)}
 	for _, layer := range layers {
-		t.blocks = append(t.blocks, gatedBlock{layer, newBatchNorm(s, 2*units), newBuffer(units), newBuffer(units)})
+		t.blocks = append(t.blocks, gatedBlock{layer, newBatchNorm(s, 2*units, 1), newBuffer(units), newBuffer(units)})
 	}
 	return t
 }

@@ -148,9 +148,9 @@ const (
 	normMomentum = 0.05
 )
 
-func newBatchNorm(s *store, units int) batchNorm {
+func newBatchNorm(s *store, units int, gain float64) batchNorm {
 	return batchNorm{
-		gain: s.parameter(units, 1, 0), shift: s.parameter(units, 0, 0),
+		gain: s.parameter(units, gain, 0), shift: s.parameter(units, 0, 0),
 		mean: s.statistics(units, 0), variance: s.statistics(units, 1),
 		centred: newBuffer(units), output: newBuffer(units), inverse: make([]float32, units), ones: ones(),
 	}

@@ -26,7 +26,7 @@ type MLP struct {
 // NewMLP returns scikit-learn's defaults, with early stopping.
 func NewMLP(seed uint64) MLP {
 	return MLP{
-		Training: Training{Seed: seed, Rate: 0.001, Batch: 200, Epochs: 200, Patience: 10, Validation: 0.1},
+		Training: Training{Seed: seed, Rate: 0.001, Batch: 200, Epochs: 200, Patience: 10, Tolerance: 1e-3, Validation: 0.1},
 		Hidden:   []int{100}, L2: 1e-4,
 	}
 }

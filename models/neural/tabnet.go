@@ -38,7 +38,7 @@ type TabNet struct {
 // NewTabNet returns a small network of the paper's shape.
 func NewTabNet(seed uint64) TabNet {
 	return TabNet{
-		Training: Training{Seed: seed, Rate: 0.02, Batch: 256, Epochs: 100, Patience: 15, Validation: 0.1, Clip: 1},
+		Training: Training{Seed: seed, Rate: 0.02, Batch: 256, Epochs: 100, Patience: 10, Tolerance: 2e-3, Validation: 0.1, Clip: 1},
 		Decision: 8, Attention: 8, Steps: 3, Shared: 2, Own: 2, Relaxation: 1.3, Sparsity: 1e-3, GhostBatch: 128,
 	}
 }
@@ -88,8 +88,10 @@ func (o TabNet) build(s *store, inputs int) network {
 		dMask: newBuffer(inputs), dPrior: newBuffer(inputs), dLogits: newBuffer(inputs), scratch: make([]float32, inputs),
 	}
 	for range o.Steps {
+		// Small logits make the first masks wide. A feature outside a mask gets no
+		// gradient, so masks that start narrow stay on whatever they drew by luck.
 		net.steps = append(net.steps, decisionStep{
-			attend: newLinear(s, o.Attention, inputs), norm: newBatchNorm(s, inputs),
+			attend: newLinear(s, o.Attention, inputs), norm: newBatchNorm(s, inputs, 1/float64(inputs)),
 			transformer: newTransformer(s, extend(shared, o.Own)),
 			prior:       slices.Repeat(buffer{1}, inputs*passRows), mask: newBuffer(inputs), chosen: newBuffer(inputs),
 		})

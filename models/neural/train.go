@@ -21,8 +21,9 @@ type Training struct {
 	Rate   float64 // Adam's step size
 	Batch  int     // most rows in a step
 	Epochs int     // most passes over the rows
-	// Patience is how many epochs may pass without a better validation loss.
-	Patience int
+	// Patience is how many epochs may pass without the validation loss falling by Tolerance.
+	Patience  int
+	Tolerance float64
 	// Validation is the share of each class that is held back. Where that is
 	// under five rows, nothing is, and the training rows judge the epochs.
 	Validation float64
@@ -41,8 +42,6 @@ const (
 	// minEpochSteps makes a small table's epoch several rounds of its rows, so
 	// that Epochs and Patience still allow enough steps to learn.
 	minEpochSteps = 8
-	// tolerance is the least fall in the loss that counts as progress.
-	tolerance = 1e-4
 	// averagingRate is the weight of each step in the moving average.
 	averagingRate = 0.02
 )
@@ -100,7 +99,7 @@ func train(ctx context.Context, d design, x matrix, y []float32, binary bool) ([
 		if loss < bestLoss {
 			best, bestLoss = averaged.snapshot(), loss
 		}
-		if waited++; loss < mark-tolerance {
+		if waited++; loss < mark-t.Tolerance {
 			mark, waited = loss, 0
 		}
 	}
