@@ -7,6 +7,7 @@ import (
 	"github.com/stakegraph/stakegraph/enrich/ego"
 	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/enrich/network"
+	"github.com/stakegraph/stakegraph/enrich/risk"
 )
 
 // Jobs returns every job, in the order in which they run and are reported.
@@ -22,6 +23,7 @@ func Jobs() []job.Job {
 		correlation.Blocks(),
 		correlation.Comovement(),
 		ego.Job(),
+		risk.Job(),
 	}
 }
 

@@ -1,0 +1,142 @@
+package risk
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/models"
+	"github.com/stakegraph/stakegraph/models/evaluate"
+)
+
+const (
+	// ComparisonName is the job name under which the latest comparison is stored.
+	ComparisonName = "riskComparison"
+
+	comparisonFormat = 1
+)
+
+// Result returns the comparison as the report shows it, with its JSON as an artifact.
+func (c *Comparison) Result() (*market.Result, error) {
+	data, err := json.Marshal(c)
+	if err != nil {
+		return nil, fmt.Errorf("saving the comparison: %w", err)
+	}
+	result := &market.Result{
+		Job:       ComparisonName,
+		Summary:   map[string]any{"tasks": len(c.Tasks), "entries": len(c.Results)},
+		Artifacts: []market.Artifact{{Name: "comparison", Version: comparisonFormat, Data: data}},
+	}
+	var lesser []string
+	for _, verdict := range c.Verdicts {
+		if verdict.Difference != nil && verdict.Question == "add" {
+			result.Findings = append(result.Findings, verdict.Text)
+		} else if verdict.Difference != nil {
+			lesser = append(lesser, verdict.Text)
+		}
+	}
+	result.Findings = slices.Concat(result.Findings, lesser, c.Notes)
+	for i, task := range c.Tasks {
+		for _, figure := range slices.Concat(task.Tables(), task.charts()) {
+			figure.ID = fmt.Sprintf("%s-%d", figure.ID, i+1)
+			result.Figures = append(result.Figures, figure)
+		}
+	}
+	return result, nil
+}
+
+// Tables returns the task's measures with their intervals, and the paper's table.
+func (t *Task) Tables() []market.Figure {
+	title := fmt.Sprintf("%s: %s issuers", t.Target, count(t.Issuers))
+	if t.Kind == models.Classification {
+		title += fmt.Sprintf(", %s with a 1", count(t.Positives))
+	}
+	measures := measureTable("measures", title, t.Split, t.Kind)
+	for _, e := range t.entries {
+		measures.Rows = append(measures.Rows, measureRow(t.Kind, e.Set.String(), e.Learner, e.Measures))
+	}
+	measures.Rows = append(measures.Rows, measureRow(t.Kind, "", baselineName, t.Baseline))
+	return []market.Figure{measures, t.paperTable()}
+}
+
+// paperTable is laid out as the paper's three: feature sets down, learners
+// across, and recall or MSE on the test fifth.
+func (t *Task) paperTable() market.Figure {
+	measure, where := evaluate.MSE, "all held-out rows"
+	figure := market.Figure{ID: "paper", Header: append([]string{"features"}, t.learners()...), Caption: "Lower is better."}
+	if t.Kind == models.Classification {
+		measure = evaluate.Recall
+		figure.Caption = "The share of defaults with a probability of 0.5 or more. Do not judge by it: calling everyone a defaulter scores 1."
+	}
+	for entries := range slices.Chunk(t.entries, len(t.learners())) {
+		row := []string{entries[0].Set.String()}
+		for _, e := range entries {
+			estimates := e.Measures
+			if e.Test != nil {
+				estimates, where = e.Test, "the test fifth"
+			}
+			row = append(row, measured(measure, estimates[measure].Value))
+		}
+		figure.Rows = append(figure.Rows, row)
+	}
+	figure.Title = fmt.Sprintf("%s: %s on %s, as the paper reports it", t.Target, measureName(measure), where)
+	return figure
+}
+
+// Features says which features the task's fits used.
+func (t *Task) Features() string {
+	var parts []string
+	for _, kind := range []FeatureSet{Financial, Structure, Distance} {
+		if columns := t.Columns[kind]; len(columns) > 0 {
+			parts = append(parts, fmt.Sprintf("%s (%d): %s.", kind, len(columns), strings.Join(columns, ", ")))
+		}
+	}
+	return strings.Join(parts, " ")
+}
+
+func (t *Task) charts() []market.Figure {
+	lead := leadMeasure(t.Kind)
+	best := slices.MinFunc(t.entries, func(a, b *Entry) int { return descending(a.Measures[lead].Value, b.Measures[lead].Value) })
+	// The best learner's curves are drawn for the financials, the graph, and both.
+	var curves []curve
+	widest := best
+	for _, e := range t.entries {
+		if e.Learner != best.Learner {
+			continue
+		}
+		if e == best || e.Set&graphFeatures == 0 || e.Set&graphFeatures == graphFeatures {
+			curves = append(curves, curve{fmt.Sprintf("%s, %s", e.Learner, e.Set), e.predicted})
+		}
+		if len(e.importances) > len(widest.importances) {
+			widest = e
+		}
+	}
+	charts := []market.Figure{t.gridChart()}
+	if t.Kind == models.Classification {
+		charts = append(charts, precisionRecallChart(t.Target, t.truth, curves), calibrationChart(t.Target, t.truth, curves))
+	}
+	title := fmt.Sprintf("What %s on %s relies on for %s", widest.Learner, widest.Set, t.Target)
+	return append(charts, importanceChart("importances", title, widest.importances))
+}
+
+func (t *Task) gridChart() market.Figure {
+	lead, learners := leadMeasure(t.Kind), t.learners()
+	figure := market.Figure{
+		ID: "grid", Title: fmt.Sprintf("%s for %s, by features and model", measureName(lead), t.Target),
+		Caption: "With 95% intervals. Overlapping intervals do not mean that two sets are alike: the verdicts compare them on the same issuers.",
+		X:       market.Axis{Label: "features"}, Y: market.Axis{Label: measureName(lead)},
+		Marks:  []market.Mark{{Label: "guessing", At: t.Baseline[lead].Value, Horizontal: true}},
+		Series: make([]market.Series, len(learners)),
+	}
+	for i, e := range t.entries {
+		if i%len(learners) == 0 {
+			figure.X.Categories = append(figure.X.Categories, e.Set.String())
+		}
+		s, estimate := &figure.Series[i%len(learners)], e.Measures[lead]
+		s.Name, s.Style, s.X = e.Learner, market.Points, append(s.X, float64(i/len(learners)))
+		s.Y, s.Low, s.High = append(s.Y, estimate.Value), append(s.Low, estimate.Low), append(s.High, estimate.High)
+	}
+	return figure
+}

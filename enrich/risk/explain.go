@@ -1,0 +1,109 @@
+package risk
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/stakegraph/stakegraph/enrich/job"
+	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/models"
+	"github.com/stakegraph/stakegraph/models/neural"
+)
+
+// An Explanation says why an issuer has its score.
+type Explanation struct {
+	Score
+	Rank    int    `json:"rank"` // 1 is the highest score
+	Issuers int    `json:"issuers"`
+	Method  string `json:"method"`
+	// On the scales "output" and "log-odds", Base and the contributions add up to
+	// the model's output before calibration. On the scale "share" they add up to 1.
+	Scale         models.Scale   `json:"scale"`
+	Base          float64        `json:"base"`
+	Contributions []Contribution `json:"contributions"` // the largest in size first
+}
+
+// A Contribution is one feature's part in a score.
+type Contribution struct {
+	Feature string  `json:"feature"`
+	Value   string  `json:"value"`   // empty when missing
+	Typical string  `json:"typical"` // the median of all issuers, for a number
+	Part    float64 `json:"contribution"`
+}
+
+// Explain explains the score of the issuer that a code or a part of a name identifies.
+func (m *Model) Explain(ctx context.Context, in *job.Input, issuer string) (*Explanation, error) {
+	rows := latestRows(in.Issuers)
+	position, err := findIssuer(in.Companies, models.Take(in.Issuers.Stocks, rows), issuer)
+	if err != nil {
+		return nil, err
+	}
+	s, err := m.predict(ctx, newSource(in), rows)
+	if err != nil {
+		return nil, err
+	}
+	parts, err := s.attribute(ctx, []int{position}, models.Model.Explain)
+	if err != nil {
+		return nil, err
+	}
+	e := &Explanation{Score: s.scores[position], Rank: 1, Issuers: len(rows), Method: m.explanationMethod(), Scale: parts.Scale, Base: parts.Base}
+	for _, other := range s.scores {
+		if other.Value > e.Value {
+			e.Rank++
+		}
+	}
+	for j, column := range s.table {
+		e.Contributions = append(e.Contributions, Contribution{column.Name, cell(column, column.Values[position]), typical(column), parts.Values[0][j]})
+	}
+	slices.SortStableFunc(e.Contributions, func(a, b Contribution) int { return cmp.Compare(math.Abs(b.Part), math.Abs(a.Part)) })
+	e.Drivers = s.drivers(position, parts.Values[0])
+	return e, nil
+}
+
+func (m *Model) explanationMethod() string {
+	switch m.Learner {
+	case neural.MLPName:
+		return "DeepLIFT"
+	case neural.TabNetName:
+		return "TabNet's masks"
+	}
+	return "TreeSHAP"
+}
+
+func typical(column models.Column) string {
+	present := slices.DeleteFunc(slices.Clone(column.Values), math.IsNaN)
+	if column.Categorical() || len(present) == 0 {
+		return ""
+	}
+	slices.Sort(present)
+	return Number(present[len(present)/2])
+}
+
+// findIssuer returns the position among sorted ids of the one that text identifies.
+func findIssuer(companies market.Companies, ids []string, text string) (int, error) {
+	resolver, key := companies.Resolver(), market.HolderID(text)
+	code, _ := market.StockCode(strings.Repeat("0", max(0, 6-len(text))) + text)
+	for _, id := range []string{text, resolver.Resolve(market.StockID(text)), resolver.Resolve(key), code} {
+		if at, found := slices.BinarySearch(ids, id); found {
+			return at, nil
+		}
+	}
+	var matches []string
+	position := 0
+	for at, id := range ids {
+		company := companies.Get(id)
+		if key != "" && (strings.Contains(market.HolderID(company.Name), key) || strings.Contains(market.HolderID(company.FullName), key)) {
+			position, matches = at, append(matches, label(id, company.DisplayName()))
+		}
+	}
+	switch len(matches) {
+	case 0:
+		return 0, market.BadInput("no issuer with a statement has the code or name %q", text)
+	case 1:
+		return position, nil
+	}
+	return 0, market.BadInput("%q matches %d issuers; give the code of one: %s", text, len(matches), list(matches))
+}

@@ -1,0 +1,223 @@
+package risk
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/stakegraph/stakegraph/enrich/job"
+	"github.com/stakegraph/stakegraph/internal/parallel"
+	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/models"
+	"github.com/stakegraph/stakegraph/models/catalog"
+	"github.com/stakegraph/stakegraph/models/evaluate"
+)
+
+const trainingFolds = 5
+
+// Estimates holds measures with their 95% intervals.
+type Estimates = map[evaluate.Measure]evaluate.Estimate
+
+// A Card says what a [Model] learned from and how well it did.
+type Card struct {
+	Learner   string      `json:"model"`
+	Target    string      `json:"target"`
+	Task      models.Task `json:"kind"`
+	Set       FeatureSet  `json:"features"`
+	Columns   []string    `json:"columns"`
+	Hops      int         `json:"hops"`
+	Rows      int         `json:"rows"`
+	Issuers   int         `json:"issuers"`
+	Positives int         `json:"positives"` // issuers with a label of 1
+	Through   market.Date `json:"through"`   // the newest labelled statement
+
+	// Split says how the measures were taken. Where no honest split exists it is
+	// empty, there are no measures, and a note says why.
+	Split      string      `json:"split,omitempty"`
+	ByTime     bool        `json:"byTime"` // the measures are those of a later period
+	Measures   Estimates   `json:"measures,omitempty"`
+	Baseline   Estimates   `json:"baseline,omitempty"`
+	Candidates []Candidate `json:"candidates,omitempty"`
+	// GraphGain is what the graph features add to the financials in ROC-AUC or
+	// R², for this learner, where both were tried.
+	GraphGain   *evaluate.Estimate `json:"graphGain,omitempty"`
+	Importances []Importance       `json:"importances"`
+	Notes       []string           `json:"notes,omitempty"`
+}
+
+// A Candidate is a learner and feature set that training tried.
+type Candidate struct {
+	Learner  string     `json:"model"`
+	Set      FeatureSet `json:"features"`
+	Measures Estimates  `json:"measures"`
+
+	lead evaluate.Draws
+}
+
+// Train cross-validates the chosen learners (by default all) on the chosen
+// feature sets (by default the financials with and without the graph features),
+// and returns the best by ROC-AUC or R².
+func Train(ctx context.Context, in *job.Input, options Options) (*Model, error) {
+	t, err := newTraining(ctx, newSource(in), options)
+	if err != nil {
+		return nil, err
+	}
+	return t.run(ctx)
+}
+
+type training struct {
+	*study
+	from     *source
+	learners []models.Learner
+	sets     []FeatureSet
+	folds    int
+	maxRows  int // in one fit
+	progress meter
+}
+
+func newTraining(ctx context.Context, from *source, options Options) (t *training, err error) {
+	if len(options.Targets) > 1 {
+		return nil, market.BadInput("a model has one target, and %s were given", list(options.Targets))
+	}
+	t = &training{from: from, folds: cmp.Or(options.Folds, trainingFolds), maxRows: len(from.Issuers.Stocks)}
+	if t.learners, t.sets, err = options.choices(from.Settings.Seed, catalog.Names()...); err != nil {
+		return nil, err
+	}
+	target := cmp.Or(slices.Concat(options.Targets, []string{from.Settings.Risk.Target})...)
+	if t.study, err = newStudy(ctx, from, target, options.Targets, t.sets); err != nil {
+		return nil, err
+	}
+	if all := t.available(); len(t.sets) == 0 {
+		t.sets = slices.Compact([]FeatureSet{cmp.Or(all&Financial, all), all})
+	}
+	t.progress.report = options.Progress
+	return t, nil
+}
+
+// split returns the folds of a sample, with their training rows thinned to maxRows.
+func (t *training) split(sample evaluate.Sample) ([]evaluate.Fold, error) {
+	folds, err := sample.CrossValidation(t.folds, t.from.Settings.Seed)
+	for f := range folds {
+		folds[f].Train = sample.Thin(folds[f].Train, t.maxRows, t.from.Settings.Seed+uint64(f))
+	}
+	return folds, t.explainSplit(err)
+}
+
+// run chooses and measures on folds that keep issuers and dates apart. The model
+// that it keeps is for statements yet to come, so that one learns from all dates,
+// on folds that keep only issuers apart.
+func (t *training) run(ctx context.Context) (*Model, error) {
+	timeless := t.sample
+	timeless.Times = nil
+	kept, err := t.split(timeless)
+	if err != nil {
+		return nil, err
+	}
+	m := &Model{Card: t.card()}
+	judging := kept
+	if _, dated, _ := t.sample.Cutoff(); dated {
+		if judging, err = t.split(t.sample); errors.As(err, new(shortage)) {
+			judging, m.Split = kept, ""
+			m.Notes = append(m.Notes, fmt.Sprintf("The model's quality is unknown: %v.", err))
+		}
+		m.ByTime = m.Split != ""
+	}
+	if t.progress.total = len(t.learners) * len(t.sets) * t.folds; m.ByTime {
+		t.progress.total += t.folds
+	}
+	best, err := t.choose(ctx, judging, &m.Card)
+	if err == nil && m.ByTime {
+		best.folds = kept
+		err = best.run(ctx, t.study, parallel.Workers(), &t.progress)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if m.Split == "" {
+		m.Measures, m.Baseline, m.Candidates, m.GraphGain = nil, nil, nil, nil
+	}
+	m.Learner, m.Set, m.Columns, m.Importances = best.learner.Name(), best.set, t.names(best.set), best.importances()
+	m.fitted, m.Trained, m.HeldOutBy = best.fitted, t.issuers, make([]int, len(t.issuers))
+	for f, fold := range kept {
+		for _, row := range fold.Test {
+			m.HeldOutBy[t.sample.Groups[row]] = f
+		}
+	}
+	m.Calibrations, err = best.calibrations(ctx, t.study)
+	return m, err
+}
+
+func (t *training) card() Card {
+	card := Card{
+		Target: t.target, Task: t.task(), Hops: t.from.hops, Rows: len(t.rows), Issuers: len(t.issuers), Positives: t.positives,
+		Through: slices.Max(models.Take(t.from.Issuers.Dates, t.rows)), Notes: slices.Clone(t.notes),
+		Split: fmt.Sprintf("%d-fold cross-validation by issuer%s", t.folds, t.describeTime()),
+	}
+	if len(t.rows)*(t.folds-1)/t.folds > t.maxRows {
+		card.Notes = append(card.Notes, fmt.Sprintf("Each fit learned from a sample of %s statements (risk.max_rows), in which defaults came first.", count(t.maxRows)))
+	}
+	return card
+}
+
+// choose runs every candidate, enters the measures on the card, and returns the best.
+func (t *training) choose(ctx context.Context, folds []evaluate.Fold, card *Card) (*trial, error) {
+	bootstrap := evaluate.NewBootstrap(t.sample.Subset(testRows(folds)), t.from.Settings.Seed)
+	measure := leadMeasure(t.task())
+	var best *trial
+	for _, learner := range t.learners {
+		for _, set := range t.sets {
+			next := &trial{learner: learner, set: set, folds: folds}
+			predicted, err := t.heldOut(ctx, next)
+			if err != nil {
+				return nil, err
+			}
+			scores := bootstrap.Score(predicted)
+			candidate := Candidate{learner.Name(), set, scores.Estimates(), scores[measure]}
+			card.Candidates = append(card.Candidates, candidate)
+			if best == nil || candidate.lead[0] > card.Measures[measure].Value {
+				best, card.Measures = next, candidate.Measures
+			}
+		}
+	}
+	card.Baseline = bootstrap.Baseline().Estimates()
+	own := slices.DeleteFunc(slices.Clone(card.Candidates), func(c Candidate) bool {
+		return c.Learner != best.learner.Name() || c.Set&Financial == 0
+	})
+	if len(own) > 1 && own[0].Set == Financial {
+		gain := evaluate.Difference(own[len(own)-1].lead, own[0].lead).Estimate()
+		card.GraphGain = &gain
+	}
+	if card.Measures[measure].Value > suspiciouslyGood {
+		card.Notes = append(card.Notes, fmt.Sprintf("The model is almost perfect, as when a column gives the outcome away. If %s does, name it in risk.labels.",
+			best.importances()[0].Feature))
+	}
+	return best, nil
+}
+
+// suspiciouslyGood is a ROC-AUC or R² that honest indicators hardly reach.
+const suspiciouslyGood = 0.998
+
+// heldOut runs a trial and returns its calibrated predictions of the test rows.
+func (t *training) heldOut(ctx context.Context, next *trial) ([]float64, error) {
+	if err := next.run(ctx, t.study, parallel.Workers(), &t.progress); err != nil {
+		return nil, err
+	}
+	calibrations, err := next.calibrations(ctx, t.study)
+	var predicted []float64
+	for f, scores := range next.predicted {
+		for _, score := range scores {
+			predicted = append(predicted, calibrate(calibrations, f, score))
+		}
+	}
+	return predicted, err
+}
+
+// calibrate returns a fold's score as a probability. A regression has no calibrations.
+func calibrate(calibrations []evaluate.Calibration, fold int, score float64) float64 {
+	if len(calibrations) == 0 {
+		return score
+	}
+	return calibrations[fold].Apply(score)
+}

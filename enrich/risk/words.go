@@ -1,0 +1,105 @@
+package risk
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/stakegraph/stakegraph/models"
+	"github.com/stakegraph/stakegraph/models/evaluate"
+)
+
+func count(n int) string { return humanize.Comma(int64(n)) }
+
+// Number shows a value to three significant digits, or whole where it is large.
+func Number(value float64) string {
+	if size := math.Abs(value); size >= 999.5 && size < 1e9 {
+		return strconv.FormatFloat(value, 'f', 0, 64)
+	}
+	return strconv.FormatFloat(value, 'g', 3, 64)
+}
+
+// list joins names, and only counts those beyond the first forty.
+func list(names []string) string {
+	const shown = 40
+	if len(names) > shown {
+		return fmt.Sprintf("%s and %s more", strings.Join(names[:shown], ", "), count(len(names)-shown))
+	}
+	return strings.Join(names, ", ")
+}
+
+// label names an issuer by its id, and by its name where that says more.
+func label(id, name string) string {
+	if name == id {
+		return id
+	}
+	return id + " " + name
+}
+
+func measureName(measure evaluate.Measure) string {
+	return map[evaluate.Measure]string{
+		evaluate.PRAUC: "PR-AUC", evaluate.ROCAUC: "ROC-AUC", evaluate.Brier: "Brier", evaluate.TopRecall: "recall in top 5%",
+		evaluate.Recall: "recall", evaluate.R2: "R²", evaluate.MSE: "MSE", evaluate.MAE: "MAE",
+	}[measure]
+}
+
+// shownMeasures lists the measures of a task that tables show, with their intervals.
+func shownMeasures(task models.Task) []evaluate.Measure {
+	if task == models.Classification {
+		return []evaluate.Measure{evaluate.PRAUC, evaluate.ROCAUC, evaluate.Brier, evaluate.TopRecall}
+	}
+	return []evaluate.Measure{evaluate.R2, evaluate.MSE, evaluate.MAE}
+}
+
+func measured(measure evaluate.Measure, value float64) string {
+	switch measure {
+	case evaluate.MSE, evaluate.MAE:
+		return Number(value)
+	case evaluate.Brier:
+		return fmt.Sprintf("%.4f", value)
+	default:
+		return fmt.Sprintf("%.3f", value)
+	}
+}
+
+func withInterval(measure evaluate.Measure, e evaluate.Estimate) string {
+	return fmt.Sprintf("%s [%s, %s]", measured(measure, e.Value), measured(measure, e.Low), measured(measure, e.High))
+}
+
+// change shows a paired difference.
+func change(measure evaluate.Measure, e evaluate.Estimate) string {
+	return fmt.Sprintf("%s %+.3f, 95%% interval %+.3f to %+.3f", measureName(measure), e.Value, e.Low, e.High)
+}
+
+// Describe says in one sentence what the model is.
+func (c *Card) Describe() string {
+	text := fmt.Sprintf("The model is %s on %d features (%s), and learned %s from %s issuers", c.Learner, len(c.Columns), c.Set, c.Target, count(c.Issuers))
+	if c.Task == models.Classification {
+		text += fmt.Sprintf(", %s of them with a 1", count(c.Positives))
+	}
+	return text + "."
+}
+
+// Findings says how good the model is, whether ownership helped it, and what to beware of.
+func (c *Card) Findings() []string {
+	var findings []string
+	lead := leadMeasure(c.Task)
+	if quality := c.Measures[lead]; c.Measures != nil {
+		text := fmt.Sprintf("On issuers that it did not see, the model has %s %s", measureName(lead), withInterval(lead, quality))
+		if c.Task == models.Classification {
+			text += fmt.Sprintf(" and PR-AUC %.3f, against 0.5 and %.3f for guessing; its riskiest 5%% hold %.0f%% of the defaults",
+				c.Measures[evaluate.PRAUC].Value, c.Baseline[evaluate.PRAUC].Value, 100*c.Measures[evaluate.TopRecall].Value)
+		}
+		if quality.Low <= c.Baseline[lead].Value {
+			text += ". That is not clearly better than guessing: do not rely on the scores"
+		}
+		findings = append(findings, text+".")
+	}
+	if c.GraphGain != nil {
+		findings = append(findings, addVerdict(c.Target, lead, *c.GraphGain, "").Text)
+	}
+	return append(findings, c.Notes...)
+}
