@@ -15,6 +15,8 @@ type Neo4j struct {
 	Lease    time.Duration `key:"lease" doc:"How long a silent writer keeps others out."`
 	Batch    int           `key:"batch" doc:"Rows written in one transaction. A batch that the server has no memory for is halved."`
 	Heap     string        `key:"heap" doc:"The local server's heap, such as 4g. Empty sizes it from the machine's memory."`
+	Version  string        `key:"version" doc:"The local server's release, 5.26 or later. Empty means the one that stakegraph is tested with."`
+	Conf     []string      `key:"conf" doc:"Extra lines for the local server's neo4j.conf, each key=value."`
 	KeepRuns int           `key:"keep_runs" doc:"How many Run records to keep."`
 }
 

@@ -29,3 +29,6 @@ func Jobs() []job.Job {
 
 // JobNames returns the names of [Jobs].
 func JobNames() []string { return jobNames(Jobs()) }
+
+// CheckJobs refuses names that are not among [Jobs].
+func CheckJobs(names []string) error { return checkJobs(Jobs(), names) }

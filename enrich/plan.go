@@ -56,15 +56,14 @@ type planner struct {
 	planned   map[Ref]int
 }
 
-func plan(jobs []job.Job, settings *config.Settings, inventory *market.Inventory, stored []market.Stored, request Request) ([]Step, error) {
+// Plan returns the steps of a request, each after those that it reads.
+func Plan(jobs []job.Job, settings *config.Settings, inventory *market.Inventory, stored []market.Stored, request Request) ([]Step, error) {
 	p := planner{jobs, settings, inventory, map[Ref]market.Stored{}, nil, map[Ref]int{}}
 	for _, entry := range stored {
 		p.stored[Ref{entry.Job, entry.AsOf}] = entry
 	}
-	for _, name := range request.Jobs {
-		if findJob(jobs, name) == nil {
-			return nil, market.BadInput("there is no job %q; the jobs are %s", name, strings.Join(jobNames(jobs), ", "))
-		}
+	if err := checkJobs(jobs, request.Jobs); err != nil {
+		return nil, err
 	}
 	limit := cmp.Or(request.AsOf, market.Latest)
 	for i := range jobs {
@@ -94,6 +93,15 @@ func plan(jobs []job.Job, settings *config.Settings, inventory *market.Inventory
 		return nil, market.BadInput("nothing is loaded%s", upTo(request.AsOf))
 	}
 	return p.steps, nil
+}
+
+func checkJobs(jobs []job.Job, names []string) error {
+	for _, name := range names {
+		if findJob(jobs, name) == nil {
+			return market.BadInput("there is no job %q; the jobs are %s", name, strings.Join(jobNames(jobs), ", "))
+		}
+	}
+	return nil
 }
 
 func upTo(date market.Date) string {

@@ -35,7 +35,12 @@ type Outcome struct {
 	Failed  bool    `json:"failed,omitempty"`
 }
 
-// Plan returns the steps of a request, each after those that it reads.
+// AnyFailed reports whether a job failed, as against the store.
+func AnyFailed(outcomes []Outcome) bool {
+	return slices.ContainsFunc(outcomes, func(outcome Outcome) bool { return outcome.Failed })
+}
+
+// Plan is [Plan] on the store as it is now.
 func (r *Runner) Plan(ctx context.Context, request Request) ([]Step, error) {
 	inventory, err := r.Store.Inventory(ctx)
 	if err != nil {
@@ -45,7 +50,7 @@ func (r *Runner) Plan(ctx context.Context, request Request) ([]Step, error) {
 	if err != nil {
 		return nil, err
 	}
-	return plan(r.Jobs, r.Settings, inventory, stored, request)
+	return Plan(r.Jobs, r.Settings, inventory, stored, request)
 }
 
 // Run computes and publishes the stale steps of a request. A job that fails does not stop those
@@ -95,7 +100,7 @@ func (s *Step) Needs() []Ref { return slices.Concat(s.Reads, s.ReadsBefore) }
 func (r *Runner) Compute(ctx context.Context, step *Step) (*market.Result, error) {
 	j := findJob(r.Jobs, step.Job)
 	if j == nil {
-		return nil, market.BadInput("there is no job %q", step.Job)
+		return nil, checkJobs(r.Jobs, []string{step.Job})
 	}
 	input, err := r.Input(ctx, j, step)
 	started := time.Now()

@@ -1,0 +1,159 @@
+package graphdb_test
+
+import (
+	"context"
+	"math"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"github.com/rs/zerolog"
+	"github.com/stretchr/testify/require"
+
+	"github.com/stakegraph/stakegraph/graphdb"
+	"github.com/stakegraph/stakegraph/graphdb/local"
+	"github.com/stakegraph/stakegraph/internal/neotest"
+	"github.com/stakegraph/stakegraph/internal/synth"
+	"github.com/stakegraph/stakegraph/market"
+)
+
+var (
+	september  = market.NewDate(2024, 9, 30)
+	december   = market.NewDate(2024, 12, 31)
+	rules      = market.LoadRules{SnapshotRules: market.SnapshotRules{MaxAge: 400, Nominees: []string{"nominee"}}, Today: december}
+	current    = market.Placement{Current: true}
+	everything = market.Selection{Kinds: market.Kinds(), To: market.Latest}
+)
+
+// fixture is an empty real database.
+type fixture struct {
+	*graphdb.DB
+	t      testing.TB
+	server local.Server
+}
+
+// noWarnings fails a test on any deprecation notice.
+type noWarnings struct{ testing.TB }
+
+func (w noWarnings) Write(line []byte) (int, error) {
+	w.Errorf("unexpected warning: %s", line)
+	return len(line), nil
+}
+
+func newFixture(t testing.TB) *fixture { return fixtureOn(t, neotest.Shared(t)) }
+
+func fixtureOn(t testing.TB, server local.Server) *fixture {
+	db, err := graphdb.Open(t.Context(), graphdb.Options{
+		URI: server.URI, Username: server.Username, Password: server.Password, Wait: time.Second,
+		Log: zerolog.New(noWarnings{t}).Level(zerolog.WarnLevel),
+	})
+	require.NoError(t, err)
+	t.Cleanup(db.Close)
+	return &fixture{db, t, server}
+}
+
+func writeOptions() graphdb.WriteOptions {
+	return graphdb.WriteOptions{Command: "test", Lease: 5 * time.Minute, Batch: 300_000, KeepRuns: 100}
+}
+
+func (f *fixture) try(ctx context.Context, options graphdb.WriteOptions, work func(*graphdb.Writer) error) error {
+	writer, err := f.Write(ctx, options)
+	if err != nil {
+		return err
+	}
+	return writer.Finish(ctx, work(writer), nil)
+}
+
+func (f *fixture) tryLoad(load graphdb.Load) (outcome *graphdb.LoadOutcome, err error) {
+	err = f.try(f.t.Context(), writeOptions(), func(w *graphdb.Writer) (err error) {
+		outcome, err = w.Load(f.t.Context(), load)
+		return err
+	})
+	return outcome, err
+}
+
+func (f *fixture) load(data *market.Dataset) (written int) {
+	f.t.Helper()
+	outcome, err := f.tryLoad(graphdb.Load{Data: data, Files: []string{"a.csv"}, Rules: rules})
+	require.NoError(f.t, err)
+	return outcome.Written
+}
+
+func (f *fixture) publish(result *market.Result, placement market.Placement) {
+	f.t.Helper()
+	require.NoError(f.t, f.try(f.t.Context(), writeOptions(), func(w *graphdb.Writer) error { return w.Publish(f.t.Context(), result, placement) }))
+}
+
+// value returns the one value that a statement returns, as v.
+func (f *fixture) value(statement string) any {
+	f.t.Helper()
+	rows := neotest.Query(f.t, f.server, statement, nil)
+	require.Len(f.t, rows, 1)
+	return rows[0]["v"]
+}
+
+func (f *fixture) dump() []string { return neotest.Dump(f.t, f.server) }
+
+func requireEqual(t testing.TB, want, got any) {
+	t.Helper()
+	require.Empty(t, cmp.Diff(want, got, cmpopts.EquateNaNs(), cmpopts.EquateEmpty()))
+}
+
+func smallMarket() *market.Dataset {
+	return synth.Generate(synth.Options{Seed: 3, Stocks: 60, Quarters: 3, Days: 300, PricedStocks: 12, Issuers: true}).Dataset()
+}
+
+// onlyAt returns the holdings of one date alone.
+func onlyAt(data *market.Dataset, date market.Date) *market.Dataset {
+	part := &market.Dataset{Holdings: data.Holdings}
+	part.Holdings.Rows = data.Holdings.Between(date, date)
+	return part
+}
+
+// holdings builds a dataset from lines of "holder stock", each 10%.
+func holdings(date market.Date, lines ...string) *market.Dataset {
+	var h market.Holdings
+	holders, stocks := map[string]int32{}, map[string]int32{}
+	for _, line := range lines {
+		holder, stock, _ := strings.Cut(line, " ")
+		if _, seen := holders[holder]; !seen {
+			holders[holder], h.Holders = int32(len(h.Holders)), append(h.Holders, market.Holder{ID: holder, Name: holder, NameDate: date, NameRows: 1})
+		}
+		if _, seen := stocks[stock]; !seen {
+			stocks[stock], h.Stocks = int32(len(h.Stocks)), append(h.Stocks, stock)
+		}
+		h.Rows = append(h.Rows, market.Holding{Holder: holders[holder], Stock: stocks[stock], Date: date, Percent: 10, Shares: math.NaN(), Value: math.NaN()})
+	}
+	h.Sort()
+	return &market.Dataset{Holdings: h}
+}
+
+// grouping builds a result whose communities are the given groups of stocks, largest first, each a chain of links.
+func grouping(date market.Date, weight float64, groups ...[]string) *market.Result {
+	result := &market.Result{
+		Job: "groups", AsOf: date, Fingerprint: "f", CommunityColumn: "groupCommunity", Summary: map[string]any{"groups": float64(len(groups))},
+		Tables: []market.Table{{Label: market.Stock, Columns: []market.Column{market.IntColumn("groupCommunity", nil), market.FloatColumn("groupWeight", nil)}}},
+		Links:  &market.Links{Type: "GROUPED_WITH", From: market.Stock, To: market.Stock, Columns: []market.Column{market.FloatColumn("weight", nil)}},
+	}
+	table, links := &result.Tables[0], result.Links
+	for i, group := range groups {
+		result.Communities = append(result.Communities, market.Community{
+			Number: int64(i + 1), SizeRank: i + 1, Size: len(group), Leaders: group[:1], Measures: map[string]float64{"weight": weight},
+		})
+		for k, id := range group {
+			table.IDs = append(table.IDs, id)
+			table.Columns[0].Append(int64(i + 1))
+			table.Columns[1].Append(weight)
+			if k > 0 {
+				links.Sources, links.Targets = append(links.Sources, group[k-1]), append(links.Targets, id)
+				links.Columns[0].Append(weight)
+			}
+		}
+	}
+	result.Sort()
+	return result
+}
+
+func sixStocks() *market.Dataset { return holdings(december, "x A", "x B", "x C", "y D", "y E", "y F") }

@@ -1,0 +1,167 @@
+package graphdb_test
+
+import (
+	"context"
+	"math"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/stakegraph/stakegraph/graphdb"
+	"github.com/stakegraph/stakegraph/internal/neotest"
+	"github.com/stakegraph/stakegraph/market"
+)
+
+var (
+	lasting = market.Placement{Current: true, Lasting: true}
+	past    = market.Placement{Lasting: true}
+)
+
+// everyPart is a result with one of everything.
+func everyPart() *market.Result {
+	result := grouping(december, 0.5, []string{"A", "B", "C"}, []string{"D", "E"})
+	result.Settings, result.Stages, result.Seconds = map[string]any{"seed": 1.0}, map[string]float64{"links": 0.25}, 0.5
+	result.Findings, result.Artifacts = []string{"'); DROP"}, []market.Artifact{{Name: "model", Version: 2, Data: []byte{0, 255}}}
+	result.Communities[0].Name = "Banks"
+	result.Figures = []market.Figure{{
+		ID: "sizes", Title: "Sizes", Caption: "By rank.", X: market.Axis{Label: "rank", Log: true}, Y: market.Axis{Categories: []string{"a"}},
+		Series: []market.Series{{Name: "all", Style: market.Bars, X: []float64{1}, Y: []float64{2}, Low: []float64{1}, High: []float64{3}}},
+		Marks:  []market.Mark{{Label: "edge", At: 2, Horizontal: true}}, Matrix: [][]float64{{1}}, Header: []string{"h"}, Rows: [][]string{{"r"}},
+	}}
+	result.Tables = append(result.Tables, market.Table{Label: market.Shareholder, IDs: []string{"x", "y"}, Columns: []market.Column{
+		market.FloatColumn("score", []float64{math.NaN(), 1e-300}),
+		market.IntColumn("block", []int64{-1, 7}),
+		market.TextColumn("tier", []string{"<script>", ""}),
+		market.VectorColumn("shape", []string{"a", "b"}, [][]float64{{1, 2.5}, nil}),
+		market.TextListColumn("drivers", [][]string{nil, {"leverage"}}),
+		market.BoolColumn("flagged", []bool{true, false}),
+		market.DateColumn("scored", []market.Date{september, market.Undated}),
+	}})
+	return result
+}
+
+func TestAResultReadBackEqualsTheOnePublished(t *testing.T) {
+	f := newFixture(t)
+	f.load(sixStocks())
+	for _, placement := range []market.Placement{past, current, lasting} {
+		f.publish(everyPart(), placement)
+		got, err := f.Result(t.Context(), "groups", december)
+		require.NoError(t, err)
+		requireEqual(t, everyPart(), got)
+	}
+	require.Equal(t, []any{"a", "b"}, f.value("MATCH (:Run)-[:PRODUCED]->(n:Network {groups: 2.0}) RETURN n.shapeColumns AS v"))
+}
+
+func TestPublishingReplacesOnlyItsOwnAndKeepsNumbers(t *testing.T) {
+	f := newFixture(t)
+	f.load(sixStocks())
+	f.publish(grouping(december, 1, []string{"A", "B", "C"}, []string{"D", "E"}), current)
+	neotest.Query(t, f.server, "MATCH (a {id: 'C'}), (b {id: 'D'}) SET a:Watched, a.note = 'mine' CREATE (a)-[:MET]->(b)", nil)
+	const link = "MATCH ({id: 'A'})-[r:GROUPED_WITH]->() RETURN elementId(r) AS v"
+	first := f.value(link)
+
+	f.publish(grouping(december, 2, []string{"D", "E", "F"}, []string{"A", "B"}), current)
+	require.Equal(t, []any{int64(1), int64(1), int64(2), int64(2), int64(2)},
+		f.value("MATCH (s:Stock) WITH s ORDER BY s.id RETURN collect(s.groupCommunity) AS v"))
+	require.EqualValues(t, 3, f.value("MATCH (c:Community {id: 2, sizeRank: 1}) RETURN c.size AS v"))
+	require.Equal(t, first, f.value(link), "updated in place")
+	require.Equal(t, []any{2.0, 2.0, 2.0}, f.value("MATCH ()-[r:GROUPED_WITH]->() RETURN collect(r.weight) AS v"))
+	require.Equal(t, "mine", f.value("MATCH (s:Watched)-[:MET]->() WHERE s.groupWeight IS NULL RETURN s.note AS v"))
+}
+
+func TestASkippedResultClearsTheOneBefore(t *testing.T) {
+	f := newFixture(t)
+	f.load(sixStocks())
+	skipped := &market.Result{Job: "groups", AsOf: december, Fingerprint: "g", Skipped: "no data"}
+	f.publish(skipped, current)
+	want := f.dump()
+	f.publish(everyPart(), current)
+	f.publish(skipped, current)
+	neotest.RequireSameGraph(t, want, f.dump())
+}
+
+func TestDatesGiveTheSameLineageInAnyOrder(t *testing.T) {
+	f := newFixture(t)
+	results := []func(){
+		func() {
+			f.publish(grouping(market.NewDate(2024, 6, 30), 1, []string{"A", "B"}, []string{"C", "D"}), past)
+		},
+		func() { f.publish(grouping(september, 2, []string{"A", "B", "C", "D"}), past) },
+		func() { f.publish(grouping(december, 3, []string{"A", "B", "C"}, []string{"D", "E"}), lasting) },
+	}
+	var want []string
+	for _, order := range [][]int{{0, 1, 2}, {2, 0, 1}, {1, 2, 0, 1}} {
+		neotest.Wipe(t, f.server)
+		f.load(sixStocks())
+		for _, i := range order {
+			results[i]()
+		}
+		if want == nil {
+			want = f.dump()
+		}
+		neotest.RequireSameGraph(t, want, f.dump())
+	}
+	require.Equal(t, []any{int64(1), int64(2), int64(2), int64(3)}, f.value("MATCH ()-[b:BECAME]->() WITH b ORDER BY b.shared RETURN collect(b.shared) AS v"))
+	require.Equal(t, []any{3.0}, f.value("MATCH (s:Stock) RETURN collect(DISTINCT s.groupWeight) AS v"), "the past leaves the present alone")
+}
+
+func TestOnlyLastingResultsOutliveTheirSuccessor(t *testing.T) {
+	f := newFixture(t)
+	f.load(sixStocks())
+	for i, placement := range []market.Placement{lasting, current, current} {
+		f.publish(grouping(september+market.Date(i), 1, []string{"A", "B"}), placement)
+	}
+	stored, err := f.Stored(t.Context())
+	require.NoError(t, err)
+	require.Equal(t, []market.Stored{
+		{Job: "groups", AsOf: september, Fingerprint: "f", Placement: past}, {Job: "groups", AsOf: september + 2, Fingerprint: "f", Placement: current},
+	}, stored)
+	require.EqualValues(t, 4, f.value("MATCH (n:Community|Artifact) RETURN count(n) AS v"))
+}
+
+func TestTheNextRunFinishesAnInterruptedPublish(t *testing.T) {
+	f := newFixture(t)
+	start := func() {
+		neotest.Wipe(t, f.server)
+		f.load(sixStocks())
+		f.publish(grouping(september, 1, []string{"A", "B", "C"}, []string{"D", "E"}), current)
+	}
+	next := func() *market.Result { return grouping(december, 2, []string{"C", "D", "E", "F"}) }
+	start()
+	f.publish(next(), current)
+	want := f.dump()
+	for batch := 0; ; batch++ {
+		start()
+		ctx, options := stoppingAt(t.Context(), batch, 4)
+		err := f.try(ctx, options, func(w *graphdb.Writer) error { return w.Publish(ctx, next(), current) })
+		if err == nil {
+			require.Greater(t, batch, 4)
+			return
+		}
+		require.ErrorIs(t, err, context.Canceled)
+		state, err := f.State(t.Context())
+		require.NoError(t, err)
+		require.Equal(t, "the job groups", state.Unfinished())
+		f.publish(next(), current)
+		neotest.RequireSameGraph(t, want, f.dump())
+	}
+}
+
+func TestAnAbandonedPastResultIsDropped(t *testing.T) {
+	f := newFixture(t)
+	f.load(sixStocks())
+	want := f.dump()
+	ctx, options := stoppingAt(t.Context(), 2, 4)
+	require.Error(t, f.try(ctx, options, func(w *graphdb.Writer) error { return w.Publish(ctx, everyPart(), past) }))
+	f.load(sixStocks())
+	neotest.RequireSameGraph(t, want, f.dump())
+}
+
+func TestALinkToAMissingNodeIsRefused(t *testing.T) {
+	f := newFixture(t)
+	f.load(sixStocks())
+	result := grouping(december, 1, []string{"A", "AA", "B"})
+	result.Tables = nil
+	require.ErrorContains(t, f.try(t.Context(), writeOptions(), func(w *graphdb.Writer) error { return w.Publish(t.Context(), result, current) }), "deleted by hand")
+	require.EqualValues(t, 0, f.value("MATCH ()-[r:GROUPED_WITH]->() RETURN count(r) AS v"))
+}
