@@ -1,6 +1,7 @@
 package rmt
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -18,62 +19,73 @@ type Modes struct {
 	// Vectors have a component for each stock, length 1, and a sum that is not negative.
 	Vectors [][]float64
 
+	correlationMatrix
 	returns *Returns
-	// gram is the upper triangle of the smaller of ZᵀZ and ZZᵀ, which have the same eigenvalues but for zeros.
-	gram matrix
+	// early is the part of the products of stocks that the first half of the days makes, where those are the Gram matrix.
+	early matrix
+}
+
+// correlationMatrix is C = z·zᵀ, held as the smaller of z·zᵀ and zᵀ·z. They have the same eigenvalues but for zeros.
+type correlationMatrix struct {
+	gram    matrix // its upper triangle
+	byStock bool   // gram is C itself, and z is not needed
+	z       matrix
 }
 
 // Filter finds every mode above the noise edge, and the largest below it.
-func Filter(ctx context.Context, r *Returns) (*Modes, error) {
-	return findModes(ctx, r, eigen.Wanted{Count: 1, Floor: r.Noise().Upper(), Tolerance: 1e-13})
-}
-
-// Leading finds the largest count modes, or all where there are fewer, to the few digits that a chart shows.
-func Leading(ctx context.Context, r *Returns, count int) (*Modes, error) {
-	return findModes(ctx, r, eigen.Wanted{Count: count, Tolerance: 1e-6})
-}
-
-func findModes(ctx context.Context, r *Returns, wanted eigen.Wanted) (*Modes, error) {
-	if r.Stocks() < 2 || r.Days() < 2 {
+func Filter(ctx context.Context, r *Returns) (m *Modes, err error) {
+	n, days := r.Stocks(), r.Days()
+	if n < 2 || days < 2 {
 		return nil, errors.New("correlations need at least two stocks and two returns")
 	}
-	side := r.z
-	if !r.byStock() {
-		side = r.z.T()
+	m = &Modes{returns: r}
+	if n > days {
+		m.correlationMatrix, err = byDay(ctx, r.z)
+	} else {
+		first, second := r.z.Slice(0, n, 0, days/2), r.z.Slice(0, n, days/2, days)
+		m.early, m.correlationMatrix = aligned(n, n), correlationMatrix{gram: aligned(n, n), byStock: true}
+		err = kernel.UpperGemm(ctx, 1, first, first.T(), 0, m.early)
+		m.early.CopyTo(m.gram)
+		err = cmp.Or(err, kernel.UpperGemm(ctx, 1, second, second.T(), 1, m.gram))
 	}
-	m := &Modes{returns: r, gram: kernel.Zeros[float64](side.Rows, side.Rows)}
-	if err := kernel.UpperGemm(ctx, 1, side, side.T(), 0, m.gram); err != nil {
-		return nil, err
-	}
-	pairs, err := eigen.Leading(ctx, side.Rows, func(x, y []float64) { kernel.Symv(m.gram, x, y) }, wanted)
 	if err != nil {
 		return nil, err
 	}
-	vectors := pairs.Vectors
-	if !r.byStock() {
-		tall := kernel.Zeros[float64](r.Stocks(), len(pairs.Values))
-		if err := kernel.ParallelGemm(ctx, 1, r.z, pairs.Vectors.T(), 0, tall); err != nil {
-			return nil, err
+	m.Values, m.Vectors, err = m.leading(ctx, eigen.Wanted{Count: 1, Floor: r.Noise().Upper(), Tolerance: 1e-13})
+	return m, err
+}
+
+func byDay(ctx context.Context, z matrix) (correlationMatrix, error) {
+	c := correlationMatrix{gram: aligned(z.Cols, z.Cols), z: z}
+	return c, kernel.UpperGemm(ctx, 1, z.T(), z, 0, c.gram)
+}
+
+func (c *correlationMatrix) leading(ctx context.Context, wanted eigen.Wanted) (values []float64, vectors [][]float64, err error) {
+	pairs, err := eigen.Leading(ctx, c.gram.Rows, func(x, y []float64) { kernel.Symv(c.gram, x, y) }, wanted)
+	if err != nil {
+		return nil, nil, err
+	}
+	if !c.byStock {
+		tall := kernel.Zeros[float64](c.z.Rows, len(pairs.Values))
+		if err := kernel.ParallelGemm(ctx, 1, c.z, pairs.Vectors.T(), 0, tall); err != nil {
+			return nil, nil, err
 		}
-		vectors = kernel.Zeros[float64](tall.Cols, tall.Rows)
-		tall.T().CopyTo(vectors)
+		pairs.Vectors = kernel.Zeros[float64](tall.Cols, tall.Rows)
+		tall.T().CopyTo(pairs.Vectors)
 	}
 	for mode, value := range pairs.Values {
 		if value <= negligible*pairs.Values[0] {
 			break
 		}
-		vector := vectors.Row(mode)
+		vector := pairs.Vectors.Row(mode)
 		kernel.Scale(math.Copysign(1/math.Sqrt(kernel.Dot(vector, vector)), floats.Sum(vector)), vector)
-		m.Values, m.Vectors = append(m.Values, value), append(m.Vectors, vector)
+		values, vectors = append(values, value), append(vectors, vector)
 	}
-	return m, nil
+	return values, vectors, nil
 }
 
 // negligible is the share of the largest eigenvalue under which one is zero but for rounding.
 const negligible = 1e-11
-
-// byStock reports whether C itself is the smaller Gram matrix.
-func (r *Returns) byStock() bool { return r.Stocks() <= r.Days() }
 
 // AllNoise reports whether even the largest eigenvalue is one that uncorrelated returns could give.
 func (m *Modes) AllNoise() bool {
@@ -105,7 +117,9 @@ func (m *Modes) Loadings(from, to int) Loadings {
 
 // Spectrum returns the min(N, T) largest eigenvalues of C, largest first. The others are zero.
 func (m *Modes) Spectrum(ctx context.Context) ([]float64, error) {
-	return eigen.Values(ctx, kernel.Dense(m.gram.Rows, m.gram.Cols, slices.Clone(m.gram.Data)))
+	scratch := m.gram
+	scratch.Data = slices.Clone(m.gram.Data)
+	return eigen.Values(ctx, scratch)
 }
 
 // InverseParticipation returns Σ u⁴ for a unit vector. It is about 1/k where k stocks carry the mode, and 3/N for noise.

@@ -79,11 +79,7 @@ func Standardize(ctx context.Context, closes [][]float64, coverage float64) (*Re
 	if len(r.Kept) > MaxStocks {
 		return nil, ErrTooManyStocks
 	}
-	err = r.fill(ctx, days, func(stock int, row, scratch []float64) {
-		kernel.Log(scratch, closes[r.Kept[stock]])
-		copy(row, scratch[1:])
-		kernel.Axpy(-1, scratch[:days], row)
-	})
+	err = r.fill(ctx, closes, days)
 	r.dropConstant()
 	return r, err
 }
@@ -111,14 +107,16 @@ func findGaps(closes []float64, limit int) (gaps []int32) {
 	return gaps
 }
 
-// fill makes z from the raw returns that read writes for each stock. A constant stock gets a row of zeros.
-func (r *Returns) fill(ctx context.Context, days int, read func(stock int, row, scratch []float64)) error {
-	r.z = kernel.Zeros[float64](len(r.series), days)
-	ones, scratch := slices.Repeat([]float64{1}, days), kernel.Zeros[float64](parallel.Workers(), days+1)
+// fill makes z, and leaves the length of a constant stock 0.
+func (r *Returns) fill(ctx context.Context, closes [][]float64, days int) error {
+	r.z = aligned(len(r.series), days)
+	ones, scratch := slices.Repeat([]float64{1}, days), aligned(parallel.Workers(), days+1)
 	return parallel.Chunks(ctx, len(r.series), stocksPerTask, func(worker, from, to int) {
 		for stock := from; stock < to; stock++ {
-			row, s := r.z.Row(stock), &r.series[stock]
-			read(stock, row, scratch.Row(worker))
+			row, s, logs := r.z.Row(stock), &r.series[stock], scratch.Row(worker)
+			kernel.Log(logs, closes[r.Kept[stock]])
+			copy(row, logs[1:])
+			kernel.Axpy(-1, logs[:days], row)
 			s.clearGaps(row)
 			s.mean = kernel.Dot(row, ones) / float64(max(1, days-len(s.gaps)))
 			kernel.Axpy(-s.mean, ones, row)
@@ -126,11 +124,14 @@ func (r *Returns) fill(ctx context.Context, days int, read func(stock int, row, 
 			if length := math.Sqrt(kernel.Dot(row, row)); length > flat*math.Sqrt(float64(days)) {
 				s.length = length
 				kernel.Scale(1/length, row)
-			} else {
-				clear(row)
 			}
 		}
 	})
+}
+
+// aligned returns a matrix whose rows start on cache lines, so that no vector load straddles two.
+func aligned(rows, cols int) matrix {
+	return kernel.Zeros[float64](rows, (cols+7)&^7).Slice(0, rows, 0, cols)
 }
 
 func (s *series) clearGaps(row []float64) {
@@ -172,31 +173,7 @@ func (r *Returns) Missing() int {
 
 // MeanCorrelation returns the mean of C over pairs of different stocks, of which there must be one.
 func (r *Returns) MeanCorrelation() float64 {
-	n, total, diagonal := r.Stocks(), make([]float64, r.Days()), 0.0
+	n, total := r.Stocks(), make([]float64, r.Days())
 	kernel.Gemv(1, r.z.T(), slices.Repeat([]float64{1}, n), 0, total)
-	for _, s := range r.series {
-		if s.length > 0 {
-			diagonal++
-		}
-	}
-	return (kernel.Dot(total, total) - diagonal) / float64(n*(n-1))
-}
-
-// Period returns the same stocks over the days [from, to), standardised anew. One that is constant or missing
-// throughout stays, uncorrelated with every other.
-func (r *Returns) Period(ctx context.Context, from, to int) (*Returns, error) {
-	part := &Returns{Kept: r.Kept, series: make([]series, r.Stocks())}
-	for stock, s := range r.series {
-		for _, day := range s.gaps {
-			if from <= int(day) && int(day) < to {
-				part.series[stock].gaps = append(part.series[stock].gaps, day-int32(from))
-			}
-		}
-	}
-	return part, part.fill(ctx, to-from, func(stock int, row, _ []float64) {
-		s := r.series[stock]
-		for day, value := range r.z.Row(stock)[from:to] {
-			row[day] = s.mean + s.length*value
-		}
-	})
+	return (kernel.Dot(total, total) - float64(n)) / float64(n*(n-1))
 }

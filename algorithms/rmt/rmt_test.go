@@ -114,13 +114,17 @@ func TestFilterEqualsAFullDecomposition(t *testing.T) {
 		require.NoError(t, err)
 		require.True(t, slices.Equal(want.From, links.From) && slices.Equal(want.To, links.To))
 		require.True(t, floats.EqualApprox(want.Values, links.Values, 1e-10))
-		correlations, err := m.Correlations(ctx, links)
-		require.NoError(t, err)
-		require.True(t, floats.EqualApprox(unfiltered, correlations, 1e-12))
+		groups := fourSectors(n)
+		groups[0] = -1
+		for _, groups := range [][]int32{nil, groups} {
+			correlations, err := m.Correlations(ctx, links, groups)
+			require.NoError(t, err)
+			require.True(t, floats.EqualApprox(unfiltered, correlations, 1e-12))
+		}
 
 		pairs, err := m.PairCorrelations(ctx, Sample(n, n))
 		require.NoError(t, err)
-		require.True(t, floats.EqualApprox(pairsOf(n, c.At), pairs, 1e-12))
+		require.True(t, floats.EqualApprox(pairsOf(c), pairs, 1e-12))
 		require.InDelta(t, stat.Mean(pairs, nil), r.MeanCorrelation(), 1e-12)
 	})
 }
@@ -199,14 +203,33 @@ func TestBetasAreRegressionSlopesOnObservedDays(t *testing.T) {
 	require.InDeltaSlice(t, portfolio, market.Returns, 1e-12)
 }
 
-func TestPeriodEqualsStandardizingItsCloses(t *testing.T) {
-	closes := panel{8, 200, 1, 1, 0.01}.closes(rand.New(rand.NewPCG(3, 3)))
-	r, _ := filter(t, closes)
-	part, err := r.Period(t.Context(), 100, 200)
-	require.NoError(t, err)
-	for i := range closes {
-		closes[i] = closes[i][100:]
+func pairsOf(c *mat.SymDense) (pairs []float64) {
+	for i := range c.SymmetricDim() {
+		for j := i + 1; j < c.SymmetricDim(); j++ {
+			pairs = append(pairs, c.At(i, j))
+		}
 	}
-	want, _ := filter(t, closes)
-	require.InDeltaSlice(t, want.z.Data, part.z.Data, 1e-12)
+	return pairs
+}
+
+func TestEachHalfEqualsItsOwnCloses(t *testing.T) {
+	for _, stocks := range []int{20, 70} {
+		closes := panel{stocks, 61, 1, 1, 0}.closes(rand.New(rand.NewPCG(3, 3)))
+		r, m := filter(t, closes)
+		for _, second := range []bool{false, true} {
+			half, err := m.Half(t.Context(), second, 2)
+			require.NoError(t, err)
+			var own [][]float64
+			for _, row := range closes {
+				own = append(own, row[half.From:half.To+1])
+			}
+			c := pearson(own, r.Kept)
+			pairs, err := half.PairCorrelations(t.Context(), Sample(stocks, stocks))
+			require.NoError(t, err)
+			require.InDeltaSlice(t, pairsOf(c), pairs, 1e-12)
+			require.InDelta(t, stat.Mean(pairs, nil), half.MeanCorrelation, 1e-12)
+			part, values := modesOf(t, c, 1, 2)
+			require.InDelta(t, part.At(0, 1), values[1]*half.Vectors[1][0]*half.Vectors[1][1], 1e-4)
+		}
+	}
 }

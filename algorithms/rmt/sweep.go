@@ -17,7 +17,7 @@ const (
 // The clustering of a sweep is estimated from this many stocks, and this many pairs of each one's neighbours.
 const (
 	clusteringStocks = 200
-	clusteringPairs  = 15
+	clusteringPairs  = 8
 )
 
 // Level describes the network of the pairs above one threshold.

@@ -24,10 +24,14 @@ import (
 func Blocks() job.Job {
 	return job.Job{
 		Name: "blocks", Version: 1, CurrentOnly: true,
-		Needs:    []market.Kind{market.KindPrices, market.KindCorrelations},
-		After:    []string{correlationJob},
-		Settings: func(s *config.Settings) any { return s.Correlation.Blocks },
-		Run:      runBlocks,
+		Needs: []market.Kind{market.KindPrices, market.KindCorrelations},
+		After: []string{correlationJob},
+		Settings: func(s *config.Settings) any {
+			return struct {
+				Blocks config.Blocks `key:"correlation.blocks"`
+			}{s.Correlation.Blocks}
+		},
+		Run: runBlocks,
 	}
 }
 

@@ -19,10 +19,14 @@ const stocksJob = "stocks"
 func Comovement() job.Job {
 	return job.Job{
 		Name: "comovement", Version: 1, CurrentOnly: true,
-		Needs:    []market.Kind{market.KindPrices},
-		After:    []string{stocksJob},
-		Settings: func(s *config.Settings) any { return []any{periodSettings(s), s.Correlation.Permutations} },
-		Run:      runComovement,
+		Needs: []market.Kind{market.KindPrices},
+		After: []string{stocksJob},
+		Settings: func(s *config.Settings) any {
+			return []any{periodOf(s.Correlation), struct {
+				Permutations int `key:"correlation.permutations"`
+			}{s.Correlation.Permutations}}
+		},
+		Run: runComovement,
 	}
 }
 

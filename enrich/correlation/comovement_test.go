@@ -14,7 +14,7 @@ import (
 
 func withOwners(t *testing.T, seed uint64, comovement float64) *job.Input {
 	t.Helper()
-	data := synth.Generate(synth.Options{Seed: seed, Stocks: 600, Quarters: 1, Days: 300, CoMovement: comovement}).Dataset()
+	data := synth.Generate(synth.Options{Seed: seed, Stocks: 500, Quarters: 1, Days: 300, CoMovement: comovement}).Dataset()
 	in := inputOf(data)
 	in.Snapshot = data.Snapshot(market.NewDate(2024, 12, 31), in.Settings.Holdings.Rules())
 	run(t, network.Stocks(), in)

@@ -26,7 +26,9 @@ func Network() job.Job {
 		Name: correlationJob, Version: 1,
 		Needs: []market.Kind{market.KindPrices, market.KindCorrelations},
 		Settings: func(s *config.Settings) any {
-			return map[string]any{"correlation": periodSettings(s), "threshold": s.Correlation.Threshold, "community": s.Community}
+			return []any{periodOf(s.Correlation), s.Community, struct {
+				Threshold float64 `key:"correlation.threshold"`
+			}{s.Correlation.Threshold}}
 		},
 		Run: func(ctx context.Context, in *job.Input) (*market.Result, error) {
 			if len(in.Correlations) > 0 && len(in.Prices.Days) == 0 {
@@ -95,18 +97,21 @@ func (f *filtered) network(ctx context.Context, in *job.Input, watch *job.Stopwa
 	} else if err != nil {
 		return nil, err
 	}
-	correlations, err := f.modes.Correlations(ctx, links)
+	d, err := describe(ctx, in, watch, f.stocks, links)
 	if err != nil {
 		return nil, err
 	}
+	correlations, err := f.modes.Correlations(ctx, links, d.Community)
+	if err != nil {
+		return nil, err
+	}
+	watch.Lap("links")
 	betas := missing(f.Stocks())
 	if f.market != nil {
 		betas = f.market.Betas
 	}
-	result, err := describe(ctx, in, watch, f.stocks, links, properties{correlations, links.Values, betas})
-	if err != nil {
-		return nil, err
-	}
+	result := withProperties(d, links, correlations, links.Values, betas)
+	defer watch.Lap("tables")
 	loadings, err := encodeLoadings(idsOf(f.stocks), f.modes.Loadings(0, 1+f.group.Modes))
 	result.Artifacts = append(result.Artifacts, loadings)
 	evidence{summary: f.summary()}.addTo(result)
@@ -117,11 +122,8 @@ func (f *filtered) network(ctx context.Context, in *job.Input, watch *job.Stopwa
 	return result, err
 }
 
-// properties are the job's own columns: two of the links and one of the stocks.
-type properties struct{ correlation, groupCorrelation, marketBeta []float64 }
-
-// describe makes the result for some links, whose values are their strengths.
-func describe(ctx context.Context, in *job.Input, watch *job.Stopwatch, stocks market.Companies, links rmt.Links, p properties) (*market.Result, error) {
+// describe finds the communities, PageRank and topology of some links.
+func describe(ctx context.Context, in *job.Input, watch *job.Stopwatch, stocks market.Companies, links rmt.Links) (*network.Description, error) {
 	g, err := graph.New(len(stocks), links.From, links.To, nil)
 	if err != nil {
 		return nil, err
@@ -135,14 +137,18 @@ func describe(ctx context.Context, in *job.Input, watch *job.Stopwatch, stocks m
 	if err != nil {
 		return nil, err
 	}
-	d.SetLinks("CORRELATED_WITH", links.From, links.To, links.Values,
-		market.FloatColumn("correlation", p.correlation), market.FloatColumn("groupCorrelation", p.groupCorrelation))
-	table := d.Table(market.Stock)
-	table.Columns = append(table.Columns, market.FloatColumn("marketBeta", p.marketBeta))
 	d.Summary["stocks"], d.Summary["threshold"] = len(stocks), in.Settings.Correlation.Threshold
-	sectorEvidence(stocks, table.Column(d.CommunityColumn).Ints).addTo(d.Result)
-	watch.Lap("tables")
-	return d.Result, nil
+	sectorEvidence(stocks, d.Table(market.Stock).Column(d.CommunityColumn).Ints).addTo(d.Result)
+	return d, nil
+}
+
+// withProperties adds the links, whose values are their strengths, and the job's own columns.
+func withProperties(d *network.Description, links rmt.Links, correlation, groupCorrelation, marketBeta []float64) *market.Result {
+	d.SetLinks("CORRELATED_WITH", links.From, links.To, links.Values,
+		market.FloatColumn("correlation", correlation), market.FloatColumn("groupCorrelation", groupCorrelation))
+	table := d.Table(market.Stock)
+	table.Columns = append(table.Columns, market.FloatColumn("marketBeta", marketBeta))
+	return d.Result
 }
 
 func missing(n int) []float64 { return slices.Repeat([]float64{math.NaN()}, n) }

@@ -43,7 +43,7 @@ func (f *filtered) startDiagnostics(ctx context.Context) (wait func() ([]evidenc
 }
 
 // Distributions of correlations are drawn from all the pairs among this many stocks.
-const sampledStocks = 500
+const sampledStocks = 300
 
 func (f *filtered) sample() []int { return rmt.Sample(f.Stocks(), sampledStocks) }
 
@@ -73,48 +73,43 @@ func (f *filtered) halves(ctx context.Context) (evidence, error) {
 			correlationBins().law("Random returns", f.Noise().CorrelationCDF),
 		},
 	}
-	middle := f.Days() / 2
-	if middle < config.MinReturns {
+	if f.Days() < 2*config.MinReturns {
 		return evidence{figures: []market.Figure{distribution}}, nil
 	}
 
-	var modes [2]*rmt.Modes
+	var vectors [2][][]float64
 	var periods [2]string
 	summary := map[string]any{}
-	for half, days := range [2][2]int{{0, middle}, {middle, f.Days()}} {
-		returns, err := f.Period(ctx, days[0], days[1])
+	for i, key := range []string{"meanCorrelationFirstHalf", "meanCorrelationSecondHalf"} {
+		half, err := f.modes.Half(ctx, i == 1, min(comparedModes, max(2, 1+f.group.Modes)))
 		if err != nil {
 			return evidence{}, err
 		}
-		if modes[half], err = rmt.Leading(ctx, returns, min(comparedModes, max(2, 1+f.group.Modes))); err != nil {
-			return evidence{}, err
-		}
-		pairs, err := modes[half].PairCorrelations(ctx, f.sample())
+		pairs, err := half.PairCorrelations(ctx, f.sample())
 		if err != nil {
 			return evidence{}, err
 		}
-		periods[half] = fmt.Sprintf("%s to %s", f.days[days[0]], f.days[days[1]])
-		distribution.Series = append(distribution.Series, correlationBins().density(periods[half], market.Line, pairs))
-		summary[[2]string{"meanCorrelationFirstHalf", "meanCorrelationSecondHalf"}[half]] = returns.MeanCorrelation()
+		vectors[i], periods[i], summary[key] = half.Vectors, fmt.Sprintf("%s to %s", f.days[half.From], f.days[half.To]), half.MeanCorrelation
+		distribution.Series = append(distribution.Series, correlationBins().density(periods[i], market.Line, pairs))
 	}
 	figures := []market.Figure{distribution}
-	if len(modes[0].Values) > 0 && len(modes[1].Values) > 0 {
-		figures = append(figures, overlapFigure(modes, periods))
+	if len(vectors[0]) > 0 && len(vectors[1]) > 0 {
+		figures = append(figures, overlapFigure(vectors, periods))
 	}
 	return evidence{summary: summary, figures: figures}, nil
 }
 
-func overlapFigure(modes [2]*rmt.Modes, periods [2]string) market.Figure {
+func overlapFigure(vectors [2][][]float64, periods [2]string) market.Figure {
 	figure := market.Figure{
 		ID: "mode-stability", Title: "Stability of the leading modes",
 		Caption: "The overlap |u·v| of each eigenvector of one half of the period with each of the other. " +
 			"A value near 1 is a mode that lasted; off the diagonal, it changed rank.",
-		Y: market.Axis{Label: periods[0], Categories: modeNames(0, len(modes[0].Values))},
-		X: market.Axis{Label: periods[1], Categories: modeNames(0, len(modes[1].Values))},
+		Y: market.Axis{Label: periods[0], Categories: modeNames(0, len(vectors[0]))},
+		X: market.Axis{Label: periods[1], Categories: modeNames(0, len(vectors[1]))},
 	}
-	for _, early := range modes[0].Vectors {
+	for _, early := range vectors[0] {
 		var row []float64
-		for _, late := range modes[1].Vectors {
+		for _, late := range vectors[1] {
 			row = append(row, rounded(math.Abs(floats.Dot(early, late))))
 		}
 		figure.Matrix = append(figure.Matrix, row)
@@ -167,6 +162,9 @@ func (f *filtered) sweep(ctx context.Context) (evidence, error) {
 		return evidence{}, err
 	}
 	levels = slices.DeleteFunc(levels, func(level rmt.Level) bool { return level.Links == 0 })
+	if len(levels) == 0 {
+		return evidence{}, nil
+	}
 	line := func(name string, measure func(rmt.Level) float64) market.Series {
 		s := market.Series{Name: name, Style: market.Line}
 		for _, level := range levels {
@@ -180,9 +178,6 @@ func (f *filtered) sweep(ctx context.Context) (evidence, error) {
 			X: market.Axis{Label: "Threshold of the group correlation"}, Y: y,
 			Marks: []market.Mark{{Label: "Used", At: f.settings.Correlation.Threshold}},
 		}
-	}
-	if len(levels) == 0 {
-		return evidence{}, nil
 	}
 	return evidence{figures: []market.Figure{
 		chart("nodes", market.Axis{Label: "Linked stocks"}, "A good threshold is the highest that still keeps most stocks.",

@@ -80,10 +80,18 @@ func period(in *job.Input) (market.Prices, error) {
 	return prices, nil
 }
 
-// periodSettings are the settings that [newPanel] reads.
-func periodSettings(s *config.Settings) any {
-	c := s.Correlation
-	return config.Correlation{From: c.From, To: c.To, Window: c.Window, Coverage: c.Coverage, Benchmark: c.Benchmark}
+// periodSettings are the settings that [newPanel] reads. Jobs list them apart from the rest of the section, so that
+// a change of the threshold does not make comovement stale, nor one of the cutoff the network.
+type periodSettings struct {
+	From      market.Date `key:"correlation.from"`
+	To        market.Date `key:"correlation.to"`
+	Window    int         `key:"correlation.window"`
+	Coverage  float64     `key:"correlation.coverage"`
+	Benchmark string      `key:"correlation.benchmark"`
+}
+
+func periodOf(c config.Correlation) periodSettings {
+	return periodSettings{c.From, c.To, c.Window, c.Coverage, c.Benchmark}
 }
 
 func (p *panel) first() market.Date { return p.days[0] }

@@ -14,10 +14,11 @@ import (
 func fromReadyMade(ctx context.Context, in *job.Input) (*market.Result, error) {
 	watch, threshold := job.StartStopwatch(), in.Settings.Correlation.Threshold
 	ids, links := readyMadeLinks(in, threshold)
-	result, err := describe(ctx, in, watch, companiesOf(in, ids), links, properties{links.Values, missing(len(links.Values)), missing(len(ids))})
+	d, err := describe(ctx, in, watch, companiesOf(in, ids), links)
 	if err != nil {
 		return nil, err
 	}
+	result := withProperties(d, links, links.Values, missing(len(links.Values)), missing(len(ids)))
 	result.Summary["readyMadePairs"] = len(in.Correlations)
 	result.Findings = slices.Insert(result.Findings, min(1, len(result.Findings)), fmt.Sprintf(
 		"No prices are loaded, so neither the market nor noise was taken out: of %s, those above correlation.threshold (%g) make %s.",
