@@ -1,0 +1,85 @@
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/stakegraph/stakegraph/enrich"
+	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/report"
+)
+
+func (a *app) printRun(done *finishedRun) error {
+	return a.printResult(report.Summary(done.analysis), func() {
+		if done.read != nil {
+			a.printFiles(done.read)
+			a.printf("\n")
+		}
+		a.printf("%s\n", describeInputs(done.analysis.Inputs, done.analysis.AsOf))
+		a.printFindings(done.analysis, done.outcomes)
+		a.printf("\nReport: %s (the tables are beside it)\n", filepath.Join(done.out, "report.html"))
+		if done.writer != nil {
+			a.printf("Explore: %s, or %s\n", a.commandLine("browse"), a.commandLine("query --list"))
+		}
+	})
+}
+
+// printFindings prints the leading findings of the jobs that were asked for.
+func (a *app) printFindings(analysis *market.Analysis, outcomes []enrich.Outcome) {
+	const findingsShown = 3
+	newest := map[string]int{}
+	for i, outcome := range outcomes {
+		newest[outcome.Job] = i
+	}
+	for i, outcome := range outcomes {
+		if newest[outcome.Job] != i {
+			continue
+		}
+		a.printf("\n%s (%s)\n", outcome.Job, describeOutcome(outcome))
+		if result := analysis.Result(outcome.Job); result != nil && !outcome.Failed {
+			for _, finding := range result.Findings[:min(findingsShown, len(result.Findings))] {
+				a.printItem(finding)
+			}
+		}
+	}
+}
+
+func describeOutcome(outcome enrich.Outcome) string {
+	switch {
+	case outcome.Failed:
+		return "failed"
+	case outcome.Skipped != "":
+		return "skipped: " + outcome.Skipped
+	case !outcome.Stale:
+		return "up to date"
+	}
+	return fmt.Sprintf("%.2f s", outcome.Seconds)
+}
+
+func describeInputs(counts map[string]int, asOf market.Date) string {
+	count := func(name string) string { return humanize.Comma(int64(counts[name])) }
+	var parts []string
+	if counts["holdings"] > 0 {
+		part := fmt.Sprintf("%s holdings of %s shareholders in %s stocks", count("holdings"), count("shareholders"), count("stocks"))
+		if asOf != market.Undated {
+			part += " at " + asOf.String()
+		}
+		parts = append(parts, part)
+	}
+	if counts["pricedStocks"] > 0 {
+		parts = append(parts, fmt.Sprintf("prices of %s stocks over %s days", count("pricedStocks"), count("tradingDays")))
+	}
+	if counts["correlations"] > 0 {
+		parts = append(parts, count("correlations")+" ready-made correlations")
+	}
+	if counts["issuers"] > 0 {
+		parts = append(parts, "statements of "+count("issuers")+" issuers")
+	}
+	if len(parts) == 0 {
+		parts = append(parts, count("companies")+" companies, and no holdings, prices or issuers")
+	}
+	return strings.Join(parts, "; ") + "."
+}
