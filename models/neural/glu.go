@@ -1,6 +1,10 @@
 package neural
 
-import "math"
+import (
+	"math"
+
+	"github.com/stakegraph/stakegraph/internal/kernel"
+)
 
 // A gatedBlock is TabNet's building block: a linear layer, batch normalisation,
 // and a gated linear unit a·σ(b) over the two halves of the result.
@@ -39,15 +43,11 @@ func (t *transformer) forward(x matrix, training bool) matrix {
 		block.weights.forward(x, block.norm.centred.view(n))
 		both := block.norm.forward(n, training).Data
 		y := block.output.view(n)
-		out := y.Data
-		values, logits, gates := both[:len(out)], both[len(out):][:len(out)], block.gates[:len(out)]
-		for k := range out {
-			gate := sigmoid(logits[k])
-			gates[k], out[k] = gate, values[k]*gate
-		}
+		out, gates := y.Data, block.gates[:len(y.Data)]
+		kernel.Sigmoid(gates, both[len(out):])
+		kernel.Multiply(out, both, gates)
 		if i > 0 {
-			axpy(1, x.Data, out)
-			scale(residualScale, out)
+			kernel.Combine(out, residualScale, out, residualScale, x.Data, 0)
 		}
 		x = y
 	}
@@ -64,12 +64,11 @@ func (t *transformer) backward(dy matrix) matrix {
 		if i > 0 {
 			scale(residualScale, d)
 		}
-		values, gates := block.norm.output[:len(d)], block.gates[:len(d)]
-		dValues, dLogits := delta.Data[:len(d)], delta.Data[len(d):][:len(d)]
-		for k, gate := range gates {
-			through := d[k] * gate
-			dValues[k], dLogits[k] = through, through*values[k]*(1-gate)
-		}
+		dValues, dLogits := delta.Data[:len(d)], delta.Data[len(d):]
+		kernel.Multiply(dValues, d, block.gates)
+		kernel.Combine(dLogits, -1, block.gates, 0, block.gates, 1) // σ' = σ·(1 − σ)
+		kernel.Multiply(dLogits, dLogits, dValues)
+		kernel.Multiply(dLogits, dLogits, block.norm.output)
 		block.norm.backward(delta)
 		if i == 0 {
 			block.weights.learn(t.x, delta)

@@ -45,7 +45,7 @@ func pattern(net network, n int) []bool {
 		}
 	case *tabNet:
 		for _, step := range net.steps {
-			values = slices.Concat(values, step.mask.view(n).Data, step.output.Data[:net.Decision*n])
+			values = slices.Concat(values, step.mask.view(n).Data, step.decision.view(n).Data)
 		}
 	}
 	signs := make([]bool, len(values))
@@ -138,11 +138,4 @@ func TestSparsemaxMatchesTheSortingAlgorithm(t *testing.T) {
 			require.InDelta(t, max(0, value-threshold), got[j], 1e-5)
 		}
 	})
-}
-
-func TestSigmoid(t *testing.T) {
-	for x := float32(-29); x < 50; x += 0.037 {
-		require.InEpsilon(t, 1/(1+math.Exp(-float64(x))), sigmoid(x), 5e-6)
-	}
-	require.InDelta(t, 0, sigmoid(-1e30), 1e-12)
 }

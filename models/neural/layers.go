@@ -5,8 +5,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"gonum.org/v1/gonum/blas/gonum"
-
 	"github.com/stakegraph/stakegraph/internal/kernel"
 )
 
@@ -71,9 +69,6 @@ func newBuffer(units int) buffer { return make(buffer, units*passRows) }
 // view returns the matrix for a pass of n examples.
 func (b buffer) view(n int) matrix { return kernel.Dense(len(b)/passRows, n, b) }
 
-// part returns the elements of units [from, to) in a pass of n examples.
-func (b buffer) part(from, to, n int) []float32 { return b[from*n : to*n] }
-
 // linear is a matrix of weights.
 type linear struct {
 	tensor
@@ -109,18 +104,18 @@ type affine struct {
 	linear
 	bias   tensor
 	output buffer
-	ones   []float32
 }
 
 func newAffine(s *store, in, out int) affine {
-	return affine{newLinear(s, in, out), s.parameter(out, 0, math.Sqrt(6/float64(in+out))), newBuffer(out), ones()}
+	return affine{newLinear(s, in, out), s.parameter(out, 0, math.Sqrt(6/float64(in+out))), newBuffer(out)}
 }
 
 func (a *affine) forward(x matrix) matrix {
 	y := a.output.view(x.Cols)
 	a.linear.forward(x, y)
 	for unit, bias := range a.bias.values {
-		axpy(bias, a.ones, y.Row(unit))
+		row := y.Row(unit)
+		kernel.Combine(row, 1, row, 0, row, bias)
 	}
 	return y
 }
@@ -128,7 +123,8 @@ func (a *affine) forward(x matrix) matrix {
 func (a *affine) learn(x, dy matrix) {
 	a.linear.learn(x, dy)
 	for unit := range a.bias.gradient {
-		a.bias.gradient[unit] += dot(a.ones, dy.Row(unit))
+		sum, _ := kernel.SumAndDot(dy.Row(unit), dy.Row(unit))
+		a.bias.gradient[unit] += sum
 	}
 }
 
@@ -140,7 +136,6 @@ type batchNorm struct {
 	centred        buffer // the input, which forward centres in place
 	output         buffer
 	inverse        []float32 // 1 / deviation in the last pass
-	ones           []float32
 }
 
 const (
@@ -152,7 +147,7 @@ func newBatchNorm(s *store, units int, gain float64) batchNorm {
 	return batchNorm{
 		gain: s.parameter(units, gain, 0), shift: s.parameter(units, 0, 0),
 		mean: s.statistics(units, 0), variance: s.statistics(units, 1),
-		centred: newBuffer(units), output: newBuffer(units), inverse: make([]float32, units), ones: ones(),
+		centred: newBuffer(units), output: newBuffer(units), inverse: make([]float32, units),
 	}
 }
 
@@ -167,19 +162,18 @@ func (b *batchNorm) forward(n int, training bool) matrix {
 	for unit := range x.Rows {
 		row, mean, variance := x.Row(unit), b.mean[unit], b.variance[unit]
 		if training {
-			mean = dot(b.ones, row) / float32(n)
+			sum, _ := kernel.SumAndDot(row, row)
+			mean = sum / float32(n)
 		}
-		axpy(-mean, b.ones, row)
+		kernel.Combine(row, 1, row, 0, row, -mean)
 		if training {
-			variance = dot(row, row) / float32(n)
+			_, squares := kernel.SumAndDot(row, row)
+			variance = squares / float32(n)
 			b.mean[unit] += momentum * (mean - b.mean[unit])
 			b.variance[unit] += momentum * (variance*float32(n)/float32(max(1, n-1)) - b.variance[unit])
 		}
 		b.inverse[unit] = 1 / sqrt(variance+normEpsilon)
-		out := y.Row(unit)
-		clear(out)
-		axpy(b.shift.values[unit], b.ones, out)
-		axpy(b.gain.values[unit]*b.inverse[unit], row, out)
+		kernel.Combine(y.Row(unit), b.gain.values[unit]*b.inverse[unit], row, 0, row, b.shift.values[unit])
 	}
 	return y
 }
@@ -188,45 +182,18 @@ func (b *batchNorm) forward(n int, training bool) matrix {
 func (b *batchNorm) backward(d matrix) {
 	x, n := b.centred.view(d.Cols), float32(d.Cols)
 	for unit, inverse := range b.inverse {
-		row := d.Row(unit)
-		shift, gain := dot(b.ones, row), dot(x.Row(unit), row)*inverse
-		b.shift.gradient[unit] += shift
-		b.gain.gradient[unit] += gain
-		axpy(-shift/n, b.ones, row)
-		axpy(-gain*inverse/n, x.Row(unit), row)
-		scale(b.gain.values[unit]*inverse, row)
+		row, centred := d.Row(unit), x.Row(unit)
+		sum, product := kernel.SumAndDot(row, centred)
+		b.shift.gradient[unit] += sum
+		b.gain.gradient[unit] += product * inverse
+		factor := b.gain.values[unit] * inverse
+		kernel.Combine(row, factor, row, -factor*product*inverse*inverse/n, centred, -factor*sum/n)
 	}
 }
 
-func ones() []float32 { return slices.Repeat([]float32{1}, passRows) }
+// axpy adds a·x to y.
+func axpy(a float32, x, y []float32) { kernel.Combine(y, a, x, 1, y, 0) }
 
-// dot, axpy and scale run over the length of y.
-func dot(x, y []float32) float32 { return gonum.Implementation{}.Sdot(len(y), x, 1, y, 1) }
-
-func axpy(a float32, x, y []float32) { gonum.Implementation{}.Saxpy(len(y), a, x, 1, y, 1) }
-
-func scale(a float32, y []float32) { gonum.Implementation{}.Sscal(len(y), a, y, 1) }
+func scale(a float32, y []float32) { kernel.Combine(y, a, y, 0, y, 0) }
 
 func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-
-// wherePositive returns value if gate is above zero, and otherwise 0. It works on
-// the bits because a branch here would be mispredicted half the time.
-func wherePositive(gate, value float32) float32 {
-	bits := int32(math.Float32bits(gate))
-	return math.Float32frombits(math.Float32bits(value) & uint32((-bits&^bits)>>31))
-}
-
-// sigmoid is 1 / (1 + e⁻ˣ) to float32 precision, several times faster than math.Exp.
-func sigmoid(x float32) float32 {
-	const limit, round = 30, 3 << 22 // adding round leaves the nearest integer in the low bits
-	if x > limit {
-		x = limit
-	} else if x < -limit {
-		x = -limit
-	}
-	shifted := float32(-x*math.Log2E) + round
-	r := -x - (shifted-round)*math.Ln2
-	square := r * r
-	exp := 1 + r + square*(1.0/2+r*(1.0/6)+square*(1.0/24+r*(1.0/120)+square*(1.0/720)))
-	return 1 / (1 + math.Float32frombits(math.Float32bits(exp)+math.Float32bits(shifted)<<23))
-}

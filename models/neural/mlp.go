@@ -77,10 +77,7 @@ func (p *perceptron) forward(x matrix, _ bool) []float32 {
 		layer := &p.hidden[i]
 		sums := layer.forward(in).Data
 		in = layer.active.view(x.Rows)
-		active := in.Data[:len(sums)]
-		for k, sum := range sums {
-			active[k] = wherePositive(sum, sum)
-		}
+		kernel.Gate(in.Data, sums, sums)
 	}
 	return p.head.forward(in).Data
 }
@@ -97,10 +94,7 @@ func (p *perceptron) backward(dOutput []float32, weight float32) {
 		learn(layer.active.view(n))
 		dx := layer.delta.view(n)
 		above.propagate(dy, 0, dx)
-		delta := dx.Data
-		for k, active := range layer.active[:len(delta)] {
-			delta[k] = wherePositive(active, delta[k])
-		}
+		kernel.Gate(dx.Data, layer.active, dx.Data)
 		above, dy = &layer.affine, dx
 	}
 	learn(p.x.T())
@@ -114,7 +108,7 @@ func (p *perceptron) attribute(x, into matrix) (base float32) {
 		references[i] = slices.Clone(layer.output.view(1).Data)
 	}
 	p.forward(x, false)
-	above, dy := &p.head, kernel.Dense(1, n, p.head.ones)
+	above, dy := &p.head, kernel.Dense(1, n, slices.Repeat([]float32{1}, n))
 	for i := len(p.hidden) - 1; i >= 0; i-- {
 		layer := &p.hidden[i]
 		dx := layer.delta.view(n)
@@ -132,8 +126,6 @@ func (p *perceptron) attribute(x, into matrix) (base float32) {
 		above, dy = &layer.affine, dx
 	}
 	above.propagate(dy, 0, into.T())
-	for k := range n * x.Cols {
-		into.Data[k] *= x.Data[k]
-	}
+	kernel.Multiply(into.Data, into.Data, x.Data)
 	return base
 }

@@ -1,6 +1,10 @@
 package neural
 
-import "math"
+import (
+	"math"
+
+	"github.com/stakegraph/stakegraph/internal/kernel"
+)
 
 // sparsemax replaces z by its Euclidean projection on the probability simplex
 // (Martins and Astudillo 2016): max(z − τ, 0), with τ such that the sum is 1.
@@ -15,10 +19,8 @@ func sparsemax(z, scratch []float32) {
 	}
 	// Nothing more than 1 below the top can be in the support.
 	threshold, kept := float32(-1), scratch[:len(z)]
-	for j := range z {
-		z[j] -= top
-		kept[j] = z[j]
-	}
+	kernel.Combine(z, 1, z, 0, z, -top)
+	copy(kept, z)
 	for round, previous := 0, 0; round < 2 || len(kept) < previous; round++ {
 		previous = len(kept)
 		n, sum := 0, float32(0)
@@ -30,21 +32,19 @@ func sparsemax(z, scratch []float32) {
 		}
 		kept, threshold = kept[:n], (sum-1)/float32(n)
 	}
-	for j, value := range z {
-		z[j] = wherePositive(value-threshold, value-threshold)
-	}
+	kernel.Combine(z, 1, z, 0, z, -threshold)
+	kernel.Gate(z, z, z)
 }
 
 // sparsemaxBackward turns the gradient of sparsemax's output p into that of its
 // input, in place: centred on the support of p, and 0 elsewhere.
 func sparsemaxBackward(p, d []float32) {
-	var sum, support float32
-	for j, share := range p {
-		sum += wherePositive(share, d[j])
-		support += wherePositive(share, 1)
+	support := 0
+	for _, share := range p {
+		support += int(-math.Float32bits(share) >> 31) // 1 unless the share is 0
 	}
-	mean := sum / support
-	for j, share := range p {
-		d[j] = wherePositive(share, d[j]-mean)
-	}
+	kernel.Gate(d, p, d)
+	sum, _ := kernel.SumAndDot(d, d)
+	kernel.Combine(d, 1, d, 0, d, -sum/float32(support))
+	kernel.Gate(d, p, d)
 }

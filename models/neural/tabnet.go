@@ -94,6 +94,7 @@ func (o TabNet) build(s *store, inputs int) network {
 			attend: newLinear(s, o.Attention, inputs), norm: newBatchNorm(s, inputs, 1/float64(inputs)),
 			transformer: newTransformer(s, extend(shared, o.Own)),
 			prior:       slices.Repeat(buffer{1}, inputs*passRows), mask: newBuffer(inputs), chosen: newBuffer(inputs),
+			decision: newBuffer(o.Decision),
 		})
 	}
 	return net
@@ -118,7 +119,8 @@ type decisionStep struct {
 	norm                batchNorm
 	transformer         *transformer
 	prior, mask, chosen buffer
-	attention, output   matrix
+	attention           matrix
+	decision            buffer // ReLU(d)
 }
 
 func (t *tabNet) forward(x matrix, training bool) []float32 {
@@ -139,20 +141,15 @@ func (t *tabNet) forward(x matrix, training bool) []float32 {
 			}
 			sparsemax(mask, t.scratch)
 		}
-		for k, share := range step.mask[:size] {
-			step.chosen[k] = share * x.Data[k]
-		}
+		kernel.Multiply(step.chosen[:size], step.mask, x.Data)
 		if i+1 < len(t.steps) {
-			next, relaxation := t.steps[i+1].prior, float32(t.Relaxation)
-			for k, share := range step.mask[:size] {
-				next[k] = step.prior[k] * (relaxation - share)
-			}
+			next := t.steps[i+1].prior[:size]
+			kernel.Combine(next, -1, step.mask, 0, step.mask, float32(t.Relaxation))
+			kernel.Multiply(next, next, step.prior)
 		}
 		output = step.transformer.forward(kernel.Dense(n, x.Cols, step.chosen).T(), training)
-		step.output = output
-		for k, decision := range output.Data[:len(decisions.Data)] {
-			decisions.Data[k] += wherePositive(decision, decision)
-		}
+		kernel.Gate(step.decision.view(n).Data, output.Data, output.Data)
+		axpy(1, step.decision, decisions.Data)
 	}
 	return t.head.forward(decisions).Data
 }
@@ -166,16 +163,14 @@ func (t *tabNet) backward(dOutput []float32, weight float32) {
 	clear(d.Data)
 	for i := len(t.steps) - 1; i >= 0; i-- {
 		step := &t.steps[i]
-		for k, gradient := range dDecisions.Data {
-			d.Data[k] = wherePositive(step.output.Data[k], gradient)
-		}
+		kernel.Gate(d.Data[:t.Decision*n], step.decision, dDecisions.Data)
 		step.transformer.blocks[0].weights.propagate(step.transformer.backward(d), 0, kernel.Dense(n, inputs, t.dMask).T())
 		dLogits := t.maskBackward(step, weight*float32(t.Sparsity)/float32(t.Steps))
 		step.norm.backward(dLogits)
 		step.attend.learn(step.attention, dLogits)
 		step.attend.propagate(dLogits, 0, d.Slice(t.Decision, d.Rows, 0, n))
 	}
-	clear(t.dOutput.part(0, t.Decision, n))
+	clear(d.Data[:t.Decision*n])
 	t.first.backward(d)
 }
 
@@ -216,7 +211,7 @@ func (t *tabNet) attribute(x, into matrix) (base float32) {
 			// Where no step decides anything, the masks count equally.
 			step, weight := &t.steps[i], float32(1e-12)
 			for unit := range t.Decision {
-				weight += max(0, step.output.At(unit, row))
+				weight += step.decision[unit*x.Rows+row]
 			}
 			axpy(weight, step.mask[row*x.Cols:], shares)
 			total += weight

@@ -169,10 +169,11 @@ func (t *trainer) gather(rows []int) matrix {
 
 // learn adds the gradient of the log loss, or of half the squared error.
 func (t *trainer) learn(rows []int, weight float32) {
-	for i, output := range t.net.forward(t.gather(rows), true) {
-		if t.binary {
-			output = sigmoid(output)
-		}
+	outputs := t.net.forward(t.gather(rows), true)
+	if t.binary {
+		kernel.Sigmoid(outputs, outputs)
+	}
+	for i, output := range outputs {
 		t.dOutput[i] = weight * (output - t.y[rows[i]])
 	}
 	t.net.backward(t.dOutput[:len(rows)], weight)
@@ -204,16 +205,13 @@ func (t *trainer) step() {
 	rate := float32(t.Rate * math.Sqrt(1-math.Pow(beta2, steps)) / (1 - math.Pow(beta1, steps)))
 	shrink, blend := t.clipping(), float32(max(averagingRate, 4/(steps+3)))
 	for i, tensor := range t.tensors {
-		first, second := t.first[i], t.second[i]
-		for k, gradient := range tensor.gradient {
-			g := gradient*shrink + floor
-			m, v := beta1*first[k]+(1-beta1)*g, beta2*second[k]+(1-beta2)*g*g
-			first[k], second[k] = m, v
-			tensor.values[k] -= rate * m / (sqrt(v) + epsilon)
-		}
-		clear(tensor.gradient)
-		scale(1-blend, t.average[i])
-		axpy(blend, tensor.values, t.average[i])
+		g, first, second := tensor.gradient, t.first[i], t.second[i]
+		kernel.Combine(first, beta1, first, (1-beta1)*shrink, g, floor)
+		kernel.Multiply(g, g, g)
+		kernel.Combine(second, beta2, second, (1-beta2)*shrink*shrink, g, floor*floor)
+		kernel.Descend(tensor.values[:len(g)], first, second, rate, epsilon)
+		clear(g)
+		kernel.Combine(t.average[i], 1-blend, t.average[i], blend, tensor.values, 0)
 	}
 }
 
@@ -224,7 +222,8 @@ func (t *trainer) clipping() float32 {
 	}
 	var squares float32
 	for _, tensor := range t.tensors {
-		squares += dot(tensor.gradient, tensor.gradient)
+		_, product := kernel.SumAndDot(tensor.gradient, tensor.gradient)
+		squares += product
 	}
 	return min(1, float32(t.Clip)/sqrt(squares))
 }
