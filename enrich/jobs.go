@@ -13,7 +13,6 @@ import (
 // Jobs returns every job, in the order in which they run and are reported.
 func Jobs() []job.Job {
 	return []job.Job{
-		// holders, stocks, ownership, control, change, correlation, blocks, comovement, ego, risk
 		network.Holders(),
 		network.Stocks(),
 		network.Ownership(),

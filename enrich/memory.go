@@ -12,13 +12,7 @@ import (
 // Memory is the [Store] of a run without a database.
 type Memory struct {
 	*market.Loaded
-	stored  []market.Stored
-	results map[key]*market.Result
-}
-
-type key struct {
-	job  string
-	asOf market.Date
+	shelf
 }
 
 // NewMemory loads data by the same rules as an empty database would.
@@ -27,7 +21,7 @@ func NewMemory(data *market.Dataset, rules market.LoadRules) (*Memory, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Memory{Loaded: loaded, results: map[key]*market.Result{}}, nil
+	return &Memory{Loaded: loaded}, nil
 }
 
 // Inventory implements [Store].
@@ -40,25 +34,38 @@ func (m *Memory) Pull(context.Context, market.Selection) (*market.Dataset, error
 	return &m.Dataset, nil
 }
 
+// shelf keeps results in memory.
+type shelf struct {
+	stored  []market.Stored
+	results map[Ref]*market.Result
+}
+
 // Stored implements [Store].
-func (m *Memory) Stored(context.Context) ([]market.Stored, error) { return slices.Clone(m.stored), nil }
+func (s *shelf) Stored(context.Context) ([]market.Stored, error) { return slices.Clone(s.stored), nil }
 
 // Result implements [Store].
-func (m *Memory) Result(_ context.Context, job string, asOf market.Date) (*market.Result, error) {
-	return m.results[key{job, asOf}], nil
+func (s *shelf) Result(_ context.Context, job string, asOf market.Date) (*market.Result, error) {
+	return s.results[Ref{job, asOf}], nil
 }
 
 // Publish implements [Store].
-func (m *Memory) Publish(_ context.Context, result *market.Result, placement market.Placement) error {
-	entry := market.Stored{Job: result.Job, AsOf: result.AsOf, Fingerprint: result.Fingerprint, Placement: placement}
-	i, found := slices.BinarySearchFunc(m.stored, entry, func(a, b market.Stored) int {
+func (s *shelf) Publish(_ context.Context, result *market.Result, placement market.Placement) error {
+	if s.results == nil {
+		s.results = map[Ref]*market.Result{}
+	}
+	s.results[Ref{result.Job, result.AsOf}] = result
+	s.stored = withEntry(s.stored, market.Stored{Job: result.Job, AsOf: result.AsOf, Fingerprint: result.Fingerprint, Placement: placement})
+	return nil
+}
+
+// withEntry puts an entry in its place in a sorted list.
+func withEntry(stored []market.Stored, entry market.Stored) []market.Stored {
+	i, found := slices.BinarySearchFunc(stored, entry, func(a, b market.Stored) int {
 		return cmp.Or(strings.Compare(a.Job, b.Job), cmp.Compare(a.AsOf, b.AsOf))
 	})
 	if found {
-		m.stored[i] = entry
-	} else {
-		m.stored = slices.Insert(m.stored, i, entry)
+		stored[i] = entry
+		return stored
 	}
-	m.results[key{result.Job, result.AsOf}] = result
-	return nil
+	return slices.Insert(stored, i, entry)
 }

@@ -9,6 +9,13 @@ import (
 
 // Store keeps data and results: Neo4j, or [Memory] for a run without a database.
 type Store interface {
+	Source
+	// Publish stores a result, and may renumber its communities.
+	Publish(ctx context.Context, result *market.Result, placement market.Placement) error
+}
+
+// Source is the part of a [Store] that reads.
+type Source interface {
 	// Inventory says what is loaded. It fails while a load is unfinished.
 	Inventory(ctx context.Context) (*market.Inventory, error)
 	Pull(ctx context.Context, selection market.Selection) (*market.Dataset, error)
@@ -16,6 +23,4 @@ type Store interface {
 	Stored(ctx context.Context) ([]market.Stored, error)
 	// Result returns a stored result, or nil where there is none.
 	Result(ctx context.Context, job string, asOf market.Date) (*market.Result, error)
-	// Publish stores a result, and may renumber its communities.
-	Publish(ctx context.Context, result *market.Result, placement market.Placement) error
 }

@@ -1,0 +1,30 @@
+package enrich
+
+import (
+	"context"
+
+	"github.com/stakegraph/stakegraph/market"
+)
+
+// ReadOnly returns a store for commands that take no lease: what they compute stays in memory.
+func ReadOnly(source Source) Store { return &overlay{Source: source} }
+
+type overlay struct {
+	Source
+	shelf
+}
+
+func (o *overlay) Stored(ctx context.Context) ([]market.Stored, error) {
+	stored, err := o.Source.Stored(ctx)
+	for _, entry := range o.stored {
+		stored = withEntry(stored, entry)
+	}
+	return stored, err
+}
+
+func (o *overlay) Result(ctx context.Context, job string, asOf market.Date) (*market.Result, error) {
+	if result := o.results[Ref{job, asOf}]; result != nil {
+		return result, nil
+	}
+	return o.Source.Result(ctx, job, asOf)
+}
