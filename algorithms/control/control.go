@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
+	"sync/atomic"
 
 	"github.com/stakegraph/stakegraph/internal/parallel"
 )
@@ -61,8 +61,8 @@ type Options struct {
 
 const (
 	majority = 50
-	// MaxRounds bounds how many decisions may hang one on another. A chain of outright majorities or of
-	// plainly largest stakes is decided in one round however long it is.
+	// MaxRounds bounds how many blocs may each depend on the one before. A chain of stakes that control
+	// by themselves takes one round however long it is.
 	MaxRounds  = 200
 	maxChanges = 16
 )
@@ -80,45 +80,53 @@ func (r *Register) Control(ctx context.Context, o Options) ([]Decision, error) {
 	if !(dominant >= 1 && dominant <= majority) {
 		return nil, fmt.Errorf("a dominant stake must be from 1%% to %d%%, not %v%%", majority, dominant)
 	}
-	decisions, open := r.decideOutright()
+	decisions, outright, contested := r.startFromMajorities()
 	f := &forest{nodes: make([]treeNode, r.Nodes()), order: make([]int32, 0, r.Nodes())}
+	decide := func(companies []int32) (bool, error) {
+		var changed atomic.Bool
+		err := parallel.Chunks(ctx, len(companies), 4096, func(_, from, to int) {
+			v, moved := vote{Register: r, forest: f, dominant: dominant}, false
+			for _, company := range companies[from:to] {
+				moved = decisions[company].update(v.decide(company)) || moved
+			}
+			changed.CompareAndSwap(false, moved)
+		})
+		return changed.Load(), err
+	}
 	for range MaxRounds {
 		f.build(decisions)
-		changed := make([]bool, parallel.Workers())
-		err := parallel.Chunks(ctx, len(open), 4096, func(worker, from, to int) {
-			v := vote{Register: r, forest: f, dominant: dominant}
-			for _, company := range open[from:to] {
-				if decisions[company].update(v.decide(company)) {
-					changed[worker] = true
-				}
-			}
-		})
-		if err != nil {
+		if changed, err := decide(contested); err != nil {
+			return nil, err
+		} else if changed {
+			continue
+		}
+		if _, err := decide(outright); err != nil { // for the sizes of their blocs
 			return nil, err
 		}
-		if !slices.Contains(changed, true) {
-			followChains(decisions, f)
-			return decisions, nil
-		}
+		followChains(decisions, f)
+		return decisions, nil
 	}
 	return nil, fmt.Errorf("control rests on blocs within blocs more than %d deep", MaxRounds)
 }
 
-// decideOutright starts from the stakes that are a majority by themselves, and lists the companies that have owners.
-func (r *Register) decideOutright() (decisions []Decision, open []int32) {
+// startFromMajorities gives control to each stake that is a majority by itself, which no round can change.
+// It lists those companies, and the others that have owners.
+func (r *Register) startFromMajorities() (decisions []Decision, outright, contested []int32) {
 	decisions = make([]Decision, r.Nodes())
 	for company := range int32(len(decisions)) {
 		d := Decision{Controller: None, Ultimate: None}
 		for _, s := range r.Owners(company) {
 			if s.Percent > majority+noise && s.Owner != company {
-				d.Controller, d.Percent, d.Tier = s.Owner, s.Percent, Majority
+				d.Controller, d.Percent = s.Owner, s.Percent
 			}
 		}
-		if decisions[company] = d; len(r.Owners(company)) > 0 {
-			open = append(open, company)
+		if decisions[company] = d; d.Controller != None {
+			outright = append(outright, company)
+		} else if len(r.Owners(company)) > 0 {
+			contested = append(contested, company)
 		}
 	}
-	return decisions, open
+	return decisions, outright, contested
 }
 
 // update takes on a new round's decision, and reports whether the controller changed.

@@ -1,6 +1,7 @@
 package control_test
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -64,4 +65,26 @@ func TestGroupsWithIndirectStakes(t *testing.T) {
 		}
 	}
 	require.Equal(t, len(third)-1, traced, "all but one, whose parent no file lists as a subsidiary")
+}
+
+// The vendor's indirect rows are look-through stakes of its own making, so the chains that replace them
+// should give them back. A few of its rows contradict each other.
+func TestLookThroughGivesBackTheVendorsIndirectStakes(t *testing.T) {
+	in := read(t, "groups")
+	s, err := control.Analyse(t.Context(), in.Snapshot, in.Settings.Control)
+	require.NoError(t, err)
+	indirect, agree := 0.0, 0.0
+	for _, row := range in.Snapshot.Rows {
+		o, err := s.Owners(t.Context(), row.Stock)
+		require.NoError(t, err)
+		for _, stake := range o.Stakes {
+			if stake.Holder == in.Snapshot.Holders[row.Holder].ID && stake.Direct < row.Percent-0.01 {
+				if indirect++; math.Abs(stake.LookThrough-row.Percent) <= 0.1 {
+					agree++
+				}
+			}
+		}
+	}
+	require.Greater(t, indirect, 2149.0)
+	require.Greater(t, agree/indirect, 0.98)
 }

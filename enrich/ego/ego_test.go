@@ -10,7 +10,9 @@ import (
 	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/enrich/ego"
 	"github.com/stakegraph/stakegraph/enrich/job"
+	"github.com/stakegraph/stakegraph/internal/realdata"
 	"github.com/stakegraph/stakegraph/internal/synth"
+	"github.com/stakegraph/stakegraph/loader"
 	"github.com/stakegraph/stakegraph/market"
 )
 
@@ -61,15 +63,26 @@ func TestTooMuchWorkSuggestsFewerHops(t *testing.T) {
 	require.Contains(t, skip.Reason, "ego.hops=2")
 }
 
-func BenchmarkAllNodes(b *testing.B) {
+func BenchmarkRealMarket(b *testing.B) {
+	paths := []string{realdata.Path(b, "china/holdings-2018-12-31.csv"), realdata.Path(b, "china/companies.csv")}
+	data, _, err := loader.Read(b.Context(), paths, loader.Options{})
+	require.NoError(b, err)
+	benchmark(b, data)
+}
+
+func benchmark(b *testing.B, data *market.Dataset) {
+	in := input(data, config.EgoAll)
+	b.ReportAllocs()
+	for b.Loop() {
+		_, err := ego.Job().Run(b.Context(), in)
+		require.NoError(b, err)
+	}
+}
+
+func BenchmarkGeneratedMarket(b *testing.B) {
 	for _, stocks := range []int{3600, 36_000, 200_000} {
 		b.Run(fmt.Sprint(stocks), func(b *testing.B) {
-			in := input(synth.Generate(synth.Options{Seed: 1, Stocks: stocks}).Dataset(), config.EgoAll)
-			b.ReportAllocs()
-			for b.Loop() {
-				_, err := ego.Job().Run(b.Context(), in)
-				require.NoError(b, err)
-			}
+			benchmark(b, synth.Generate(synth.Options{Seed: 1, Stocks: stocks}).Dataset())
 		})
 	}
 }
