@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strconv"
 
-	"github.com/dustin/go-humanize"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/stakegraph/stakegraph/algorithms/graph"
@@ -125,91 +122,4 @@ func (a *arrangement) anneal(ctx context.Context, options seriation.Options) err
 		a.Ordering = a.fromSorted
 	}
 	return err
-}
-
-func (a *arrangement) result(ids []string, cutoff float64) *market.Result {
-	positions, blocks := make([]int64, len(ids)), slices.Repeat([]int64{-1}, len(ids))
-	for at, stock := range a.Order {
-		positions[stock] = int64(at + 1)
-		if block, _ := slices.BinarySearch(a.Ends, at+1); block < len(a.Ends) {
-			blocks[stock] = int64(block + 1)
-		}
-	}
-	result := &market.Result{
-		Tables: []market.Table{{Label: market.Stock, IDs: ids, Columns: []market.Column{
-			market.IntColumn("correlationOrder", positions), market.IntColumn("correlationBlock", blocks),
-		}}},
-		Summary: map[string]any{
-			"stocks": len(ids), "pairs": a.pulls.Edges(), "blocks": len(a.Ends), "blockModularity": a.Modularity, "energy": a.Energy,
-			"energyOfRandomOrder": a.fromRandom.Curve[0], "energyFromRandom": a.fromRandom.Energy, "energyFromSorted": a.fromSorted.Energy,
-		},
-	}
-	if len(a.Ends) == 0 {
-		result.Findings = []string{fmt.Sprintf("No pair of stocks is above the cutoff of %g, so there are no blocks and the order is that of the codes.", cutoff)}
-		return result
-	}
-	ordered := a.Ends[len(a.Ends)-1]
-	result.Findings = []string{fmt.Sprintf("Ordered so that those that move together are neighbours, %s fall into %s (energy %s, against %s in a random order).",
-		count(ordered, "stock"), count(len(a.Ends), "block"), humanize.CommafWithDigits(a.Energy, 1), humanize.CommafWithDigits(a.fromRandom.Curve[0], 1))}
-	if nmi, defined := agreement(blocks, a.communities, -1); defined {
-		result.Summary["communityAgreement"] = nmi
-		result.Findings = append(result.Findings, fmt.Sprintf("The blocks agree with the correlation communities to %.2f, on a scale of 0 to 1 (normalised mutual information).", nmi))
-	}
-	if nmi, defined := agreement(blocks, sectorsOf(a.stocks), ""); defined {
-		result.Summary["sectorAgreement"] = nmi
-	}
-	if ordered < len(ids) {
-		result.Findings = append(result.Findings, fmt.Sprintf("Last in the order and in no block, with no pair above the cutoff of %g: %s.", cutoff, count(len(ids)-ordered, "stock")))
-	}
-	result.Figures = []market.Figure{a.matrixFigure(positions, ordered), a.blockTable(), {
-		ID: "energy", Title: "Energy while annealing", X: market.Axis{Label: "Sweep"}, Y: market.Axis{Label: "Energy"},
-		Caption: "The sum of each pair's correlation times its distance in the order. Where the two runs end close together, the order owes little to its start.",
-		Series:  []market.Series{thinned("From a random order", a.fromRandom.Curve), thinned("Sorted by community", a.fromSorted.Curve)},
-	}}
-	return result
-}
-
-// matrixFigure draws the pairs above the cutoff in the annealed order, averaged over squares of stocks.
-func (a *arrangement) matrixFigure(positions []int64, ordered int) market.Figure {
-	const mostCells = 160
-	side := (ordered + mostCells - 1) / mostCells
-	matrix := make([][]float64, (ordered+side-1)/side)
-	for row := range matrix {
-		matrix[row] = make([]float64, len(matrix))
-	}
-	for u := range int32(len(positions)) {
-		for k, v := range a.pulls.Neighbors(u) {
-			matrix[int(positions[u]-1)/side][int(positions[v]-1)/side] += a.pulls.NeighborWeights(u)[k] / float64(side*side)
-		}
-	}
-	for _, row := range matrix {
-		roundAll(row)
-	}
-	axis := market.Axis{Label: "Stocks in the annealed order"}
-	return market.Figure{
-		ID: "block-matrix", Title: "The correlations in the annealed order", X: axis, Y: axis, Matrix: matrix,
-		Caption: fmt.Sprintf("Only pairs above the cutoff are drawn, with %s to a row or column. Squares on the diagonal are blocks.", count(side, "stock")),
-	}
-}
-
-func (a *arrangement) blockTable() market.Figure {
-	table := market.Figure{
-		ID: "blocks", Title: "Blocks", Header: []string{"Block", "Positions", "Stocks", "Leading sectors", "Most strongly tied"},
-		Caption: "The order is cut where its contiguous blocks have the highest modularity.",
-	}
-	strengths, start := a.pulls.Strengths(), 0
-	for block, end := range a.Ends {
-		members := pick(a.stocks, slices.SortedStableFunc(slices.Values(a.Order[start:end]), func(i, j int32) int {
-			return cmp.Compare(strengths[j], strengths[i])
-		}))
-		var names []string
-		for _, member := range members[:min(3, len(members))] {
-			names = append(names, member.DisplayName())
-		}
-		table.Rows = append(table.Rows, []string{
-			strconv.Itoa(block + 1), fmt.Sprintf("%d–%d", start+1, end), strconv.Itoa(end - start), sectorMix(members), someOf(names),
-		})
-		start = end
-	}
-	return table
 }

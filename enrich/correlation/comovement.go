@@ -112,9 +112,10 @@ func verdict(effect rmt.Effect, bySector bool) string {
 	if bySector {
 		peers = "other pairs from the same sectors"
 	}
-	return fmt.Sprintf("Stocks that share owners %s %s: with the market taken out, their correlation is %.3f against %.3f, "+
-		"a difference of %+.3f (95%% interval %+.3f to %+.3f; p = %.2g; %s).",
-		how, peers, effect.Linked, effect.Unlinked, effect.Difference, effect.Low, effect.High, effect.P, count(effect.Pairs, "linked pair"))
+	return fmt.Sprintf("Stocks that share owners %s %s: with the market taken out, their correlation is %s against %s, "+
+		"a difference of %s (95%% interval %s to %s; p = %.2g; %s).",
+		how, peers, thousandths(effect.Linked), thousandths(effect.Unlinked),
+		thousandths(effect.Difference), thousandths(effect.Low), thousandths(effect.High), effect.P, count(effect.Pairs, "linked pair"))
 }
 
 func permutationFigure(effect rmt.Effect) market.Figure {

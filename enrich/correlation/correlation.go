@@ -76,12 +76,10 @@ func fromPrices(ctx context.Context, in *job.Input) (*market.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	networkFigures := result.Figures
-	result.Figures = nil
 	for _, found := range diagnostics {
 		found.addTo(result)
 	}
-	result.Figures = append(result.Figures, networkFigures...)
+	leadWithKeyFigures(result.Figures)
 	result.Findings = append(result.Findings, p.leftOut(in.Settings.Correlation.Coverage)...)
 	if len(p.sparse)+len(p.constant) > 0 && !in.Past {
 		result.Figures = append(result.Figures, p.leftOutTable(in.Companies))

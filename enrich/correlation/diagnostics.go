@@ -42,6 +42,12 @@ func (f *filtered) startDiagnostics(ctx context.Context) (wait func() ([]evidenc
 	return func() ([]evidence, error) { return found, group.Wait() }
 }
 
+// leadWithKeyFigures puts first the few that a report shows unfolded.
+func leadWithKeyFigures(figures []market.Figure) {
+	lastToFirst := []string{"market-mode", "sweep-nodes", "mode-stability", "modes-by-sector", "spectrum", "community-sectors"}
+	slices.SortStableFunc(figures, func(a, b market.Figure) int { return slices.Index(lastToFirst, b.ID) - slices.Index(lastToFirst, a.ID) })
+}
+
 // Distributions of correlations are drawn from all the pairs among this many stocks.
 const sampledStocks = 300
 
