@@ -91,6 +91,7 @@ func TestShortestPathsAgreeWithGonum(t *testing.T) {
 		paths, err := centrality.ShortestPaths(context.Background(), g, centrality.PathOptions{})
 		require.NoError(t, err)
 		require.False(t, paths.Sampled)
+		require.Equal(t, paths.Betweenness, paths.Firm)
 
 		twin := graphtest.Gonum(&graph.Graph{Offsets: g.Offsets, Targets: g.Targets})
 		bothWays, all := network.Betweenness(twin), path.DijkstraAllPaths(twin)

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -27,41 +26,72 @@ const maxIterations = 10_000
 //
 // With strengths D and weights A, the ranks are proportional to Dy where (D − dA)y = 1 − d. That
 // matrix is symmetric, so conjugate gradients solve it in a quarter of the steps of power iteration,
-// and the residual is just the change that one more of those steps would make.
+// and the residual is just the change that one more of those steps would make. Leaves are eliminated
+// from the equations first.
 func PageRank(ctx context.Context, g *graph.Graph, options PageRankOptions) ([]float64, error) {
 	damping, tolerance := cmp.Or(options.Damping, 0.85), cmp.Or(options.Tolerance, 1e-10)
 	if !(damping > 0 && damping < 1 && tolerance > 0) {
 		return nil, fmt.Errorf("PageRank needs a damping between 0 and 1 and a positive tolerance, not %v and %v", damping, tolerance)
 	}
-	n, strengths := g.Nodes(), g.Strengths()
-	ranks, residual, inverse := make([]float64, n), make([]float64, n), make([]float64, n)
-	direction, product := make([]float64, n), make([]float64, n)
-	for u, strength := range strengths {
-		if strength > 0 {
-			residual[u], inverse[u] = 1-damping, 1/strength
+	core, original, place := g.FoldLeaves()
+	ranks := g.Strengths() // until they are scaled below
+	s := system{core, damping, make([]float64, core.Nodes()), make([]float64, core.Nodes())}
+	total := 0.0 // of the ranks, as solved for
+	for u, strength := range ranks {
+		switch at := place[u]; {
+		case strength == 0:
+			total += 1 - damping
+			continue
+		case original[at] == int32(u):
+			s.diagonal[at], s.wanted[at] = s.diagonal[at]+strength, s.wanted[at]+1-damping
+		default:
+			s.diagonal[at], s.wanted[at] = s.diagonal[at]-damping*damping*strength, s.wanted[at]+damping*(1-damping)
+		}
+		total++
+	}
+	y, err := s.solve(ctx, tolerance*total)
+	if err != nil {
+		return nil, err
+	}
+	for u, strength := range ranks {
+		if at := place[u]; strength > 0 && original[at] == int32(u) {
+			ranks[u] = strength * y[at]
 		} else {
-			ranks[u] = 1 - damping
+			ranks[u] = 1 - damping + damping*strength*y[at]
 		}
 	}
-	floats.MulTo(direction, residual, inverse)
-	size := floats.Dot(residual, direction)
-	for range maxIterations {
-		if size == 0 {
-			return normalised(ranks), nil
+	floats.Scale(1/floats.Sum(ranks), ranks)
+	return ranks, nil
+}
+
+// system is the equations (diagonal − damping·A)y = wanted.
+type system struct {
+	graph            *graph.Graph
+	damping          float64
+	diagonal, wanted []float64
+}
+
+// solve stops once the residual's L1 norm is within the tolerance. It uses up wanted.
+func (s *system) solve(ctx context.Context, tolerance float64) ([]float64, error) {
+	n, residual := s.graph.Nodes(), s.wanted
+	y, inverse, direction, product := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
+	for u, d := range s.diagonal {
+		if d > 0 {
+			inverse[u] = 1 / d
 		}
-		if err := multiply(ctx, g, strengths, damping, direction, product); err != nil {
+	}
+	size := floats.Dot(residual, floats.MulTo(direction, residual, inverse))
+	for range maxIterations {
+		if floats.Norm(residual, 1) <= tolerance {
+			return y, nil
+		}
+		if err := s.multiply(ctx, direction, product); err != nil {
 			return nil, err
 		}
-		step := size / floats.Dot(direction, product)
-		var change, total, nextSize float64
+		step, nextSize := size/floats.Dot(direction, product), 0.0
 		for u, r := range residual {
 			r -= step * product[u]
-			residual[u] = r
-			ranks[u] += step * direction[u] * strengths[u]
-			change, total, nextSize = change+math.Abs(r), total+ranks[u], nextSize+r*r*inverse[u]
-		}
-		if change <= tolerance*total {
-			return normalised(ranks), nil
+			residual[u], y[u], nextSize = r, y[u]+step*direction[u], nextSize+r*r*inverse[u]
 		}
 		keep := nextSize / size
 		for u, r := range residual {
@@ -69,17 +99,16 @@ func PageRank(ctx context.Context, g *graph.Graph, options PageRankOptions) ([]f
 		}
 		size = nextSize
 	}
-	return nil, fmt.Errorf("PageRank did not settle within %v in %d iterations", tolerance, maxIterations)
+	return nil, fmt.Errorf("PageRank did not settle in %d iterations", maxIterations)
 }
 
-// multiply sets product to (D − dA)x.
-func multiply(ctx context.Context, g *graph.Graph, strengths []float64, damping float64, x, product []float64) error {
+func (s *system) multiply(ctx context.Context, x, product []float64) error {
 	// A task must be worth the waking of a thread.
 	const arcsPerTask = 100_000
-	tasks := len(g.Targets)/arcsPerTask + 1
+	tasks := len(s.graph.Targets)/arcsPerTask + 1
 	return parallel.Chunks(ctx, len(x), len(x)/tasks+1, func(_, from, to int) {
 		for u := from; u < to; u++ {
-			product[u] = strengths[u]*x[u] - damping*sumAround(g, int32(u), x)
+			product[u] = s.diagonal[u]*x[u] - s.damping*sumAround(s.graph, int32(u), x)
 		}
 	})
 }
@@ -101,9 +130,4 @@ func sumAround(g *graph.Graph, u int32, x []float64) float64 {
 		a += x[v]
 	}
 	return (a + b) + (c + d)
-}
-
-func normalised(ranks []float64) []float64 {
-	floats.Scale(1/floats.Sum(ranks), ranks)
-	return ranks
 }

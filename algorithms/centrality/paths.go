@@ -24,9 +24,12 @@ type Paths struct {
 	// Betweenness is, for each node, the number of pairs of other nodes whose shortest path runs
 	// through it; a pair with several such paths counts by their share.
 	Betweenness []float64
-	MeanLength  float64 // 0 without edges
-	Diameter    int
-	Components  int
+	// Firm is Betweenness, but in a sampled component without the source that added most. It is the
+	// one to rank by, since a node looks central to a source that is next to it.
+	Firm       []float64
+	MeanLength float64 // 0 without edges
+	Diameter   int
+	Components int
 	// Sampled says that some component had more nodes than sources. Betweenness and MeanLength are
 	// then unbiased estimates, and Diameter is a lower bound.
 	Sampled bool
@@ -34,7 +37,7 @@ type Paths struct {
 
 const (
 	minSources = 16
-	pathWork   = 1_000_000 // in edges visited
+	pathWork   = 250_000 // in edges visited
 	// lanes is the number of separate sums. It is fixed, so that rounding does not depend on threads.
 	lanes = 4
 )
@@ -64,7 +67,7 @@ func ShortestPaths(ctx context.Context, g *graph.Graph, options PathOptions) (Pa
 		return Paths{}, err
 	}
 
-	paths := Paths{Betweenness: make([]float64, g.Nodes()), Components: count, Sampled: sampled}
+	paths := Paths{Betweenness: make([]float64, g.Nodes()), Firm: make([]float64, g.Nodes()), Components: count, Sampled: sampled}
 	var lengths, pairs float64 // both over ordered pairs
 	for _, s := range searches {
 		lengths, paths.Diameter = lengths+s.lengths, max(paths.Diameter, s.longest)
@@ -80,6 +83,11 @@ func ShortestPaths(ctx context.Context, g *graph.Graph, options PathOptions) (Pa
 		leaves, others := mass[u]-1, sizes[c]-1
 		paths.Betweenness[original[u]] += leaves*(others-leaves) + leaves*(leaves-1)/2
 		paths.Diameter = max(paths.Diameter, int(min(leaves, 2)))
+		most := 0.0
+		for _, s := range searches {
+			most = max(most, s.most[u])
+		}
+		paths.Firm[original[u]] = max(0, paths.Betweenness[original[u]]-most/2)
 		lengths, pairs = lengths+2*leaves*others, pairs+mass[u]*others
 	}
 	if pairs > 0 {
@@ -118,6 +126,7 @@ type search struct {
 	graph   *graph.Graph
 	mass    []float64
 	through []float64
+	most    []float64 // that one sampled source added
 	lengths float64
 	longest int
 
@@ -131,7 +140,7 @@ type search struct {
 func newSearch(g *graph.Graph, mass []float64) *search {
 	n := g.Nodes()
 	return &search{
-		graph: g, mass: mass, through: make([]float64, n),
+		graph: g, mass: mass, through: make([]float64, n), most: make([]float64, n),
 		depth: make([]int32, n), routes: make([]float64, n), dependency: make([]float64, n),
 	}
 }
@@ -163,6 +172,9 @@ func (s *search) from(origin source) {
 	for _, v := range queue[1:] {
 		hops := int(depth[v] - 1)
 		s.through[v] += weight * dependency[v]
+		if origin.share > 1 {
+			s.most[v] = max(s.most[v], weight*dependency[v])
+		}
 		s.lengths += weight * s.mass[v] * float64(hops)
 		s.longest = max(s.longest, hops+s.leafStep(origin.node)+s.leafStep(v))
 	}

@@ -26,12 +26,7 @@ func newLevel(g *graph.Graph, resolution float64) *level {
 // the result. Up to resolution 1 a best partition never parts the two, and in an ownership graph
 // four nodes in five are leaves.
 func foldLeaves(l *level, resolution float64) (core *level, coreOf []int32) {
-	leaves := 0
-	for u := range int32(l.Nodes()) {
-		leaves += oneIf(l.Degree(u) == 1)
-	}
-	// Copying a dense graph costs more than its few leaves do.
-	if resolution > 1 || leaves*50 <= l.Edges() {
+	if resolution > 1 {
 		return l, identity(l.Nodes())
 	}
 	sub, _, coreOf := l.FoldLeaves()

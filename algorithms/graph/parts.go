@@ -75,9 +75,16 @@ func (g *Graph) Linked() (sub *Graph, original []int32) {
 
 // FoldLeaves is the Subgraph without the nodes of degree 1; of two that have only each other, the
 // first stays. place gives each node of g its own number in the result, or else its neighbour's.
+// Where leaves are too few to be worth a copy of the graph, none is folded.
 func (g *Graph) FoldLeaves() (core *Graph, original, place []int32) {
+	leaves := 0
+	for u := range int32(g.Nodes()) {
+		if g.Degree(u) == 1 {
+			leaves++
+		}
+	}
 	folds := func(u int32) bool {
-		if g.Degree(u) != 1 {
+		if g.Degree(u) != 1 || 50*leaves < g.Edges() {
 			return false
 		}
 		anchor := g.Neighbors(u)[0]

@@ -15,29 +15,27 @@ func newRows(degrees []int32) rows {
 	for i, degree := range degrees {
 		starts[i+1] = starts[i] + degree
 	}
-	return rows{starts: starts}.blank()
+	return (&rows{starts: starts}).blank()
 }
 
 // blank returns empty rows with the same room.
-func (r rows) blank() rows {
+func (r *rows) blank() rows {
 	return rows{r.starts, slices.Clone(r.starts[:r.count()]), make([]int32, r.starts[r.count()])}
 }
 
-func (r rows) clone() rows { return rows{r.starts, slices.Clone(r.ends), slices.Clone(r.entries)} }
+func (r *rows) count() int32 { return int32(len(r.starts) - 1) }
 
-func (r rows) count() int32 { return int32(len(r.starts) - 1) }
+func (r *rows) degree(row int32) int32 { return r.starts[row+1] - r.starts[row] }
 
-func (r rows) degree(row int32) int32 { return r.starts[row+1] - r.starts[row] }
+func (r *rows) row(row int32) []int32 { return r.entries[r.starts[row]:r.ends[row]] }
 
-func (r rows) row(row int32) []int32 { return r.entries[r.starts[row]:r.ends[row]] }
-
-func (r rows) push(row, entry int32) {
+func (r *rows) push(row, entry int32) {
 	r.entries[r.ends[row]] = entry
 	r.ends[row]++
 }
 
 // transpose refills the rows from first on, in ascending order, from the other side's rows from otherFirst on.
-func (r rows) transpose(first int32, other rows, otherFirst int32) {
+func (r *rows) transpose(first int32, other rows, otherFirst int32) {
 	copy(r.ends[first:], r.starts[first:])
 	for entry := otherFirst; entry < other.count(); entry++ {
 		for _, row := range other.row(entry) {
@@ -49,7 +47,7 @@ func (r rows) transpose(first int32, other rows, otherFirst int32) {
 }
 
 // pairs counts the pairs of entries that share a row, from the given row on.
-func (r rows) pairs(first int32) float64 {
+func (r *rows) pairs(first int32) float64 {
 	sum := 0.0
 	for row := first; row < r.count(); row++ {
 		sum += pairsOf(int(r.degree(row)))

@@ -233,22 +233,22 @@ func TestCombinedLinksFollowTheDefinition(t *testing.T) {
 }
 
 func TestCurveballVisitsEveryGraphOfTheSameDegreesEquallyOften(t *testing.T) {
-	// There are 12 ways to fill three rows with 2, 2 and 1 of four entries that occur 2, 1, 1 and 1 times.
-	start := rows{starts: []int32{0, 2, 4, 5}, ends: []int32{2, 4, 5}, entries: []int32{0, 1, 0, 2, 3}}
-	c, seen := newCurveball(start, 4, 1, 0), map[[3]int]int{}
-	for range 24_000 {
+	// Rows of 2, 2 and 1 can hold entries that occur 2, 2 and 1 times in five ways.
+	own := rows{starts: []int32{0, 2, 4, 5}, ends: []int32{2, 4, 5}, entries: []int32{0, 1, 0, 1, 2}}
+	c, seen := newCurveball(own, own, 1, 0), map[[3]int]int{}
+	for range 10_000 {
 		c.shuffle(8)
-		var sets [3]int
+		sets, filled := [3]int{}, c.filled()
 		for row := range int32(3) {
-			for _, entry := range c.rows.row(row) {
+			for _, entry := range filled.row(row) {
 				sets[row] |= 1 << entry
 			}
 		}
 		seen[sets]++
 	}
-	require.Len(t, seen, 12)
+	require.Len(t, seen, 5)
 	for _, times := range seen {
-		require.InDelta(t, 2000, times, 200)
+		require.InDelta(t, 2000, times, 160)
 	}
 }
 

@@ -33,11 +33,14 @@ func (d *Description) communities() []market.Community {
 	}
 	communities := make([]market.Community, len(leaders))
 	for i, size := range d.partition.Sizes {
-		names, inside := d.names(leaders[i]), d.shape.communities[i]
+		names := d.names(leaders[i])
 		communities[i] = market.Community{
 			Number: int64(i + 1), SizeRank: i + 1, Size: size, Leaders: names,
-			Name:     cmp.Or(leadingSectors(sectors[i], size), strings.Join(names[:min(2, len(names))], ", "), "nominees"),
-			Measures: map[string]float64{"meanDegree": inside.meanDegree(), "meanClustering": inside.meanClustering()},
+			Name: cmp.Or(leadingSectors(sectors[i], size), strings.Join(names[:min(2, len(names))], ", "), "nominees"),
+		}
+		if d.shape != nil {
+			inside := d.shape.communities[i]
+			communities[i].Measures = map[string]float64{"meanDegree": inside.meanDegree(), "meanClustering": inside.meanClustering()}
 		}
 	}
 	return communities

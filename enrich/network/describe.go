@@ -25,6 +25,7 @@ type Network struct {
 	Noun         string              // for the nodes, in the plural
 	Algorithm    community.Algorithm // unless the settings name one
 	NameBySector bool                // name communities by their leading sectors, where known, not by their leaders
+	Brief        bool                // leave out the topology and the figures
 }
 
 // Node is how a node is shown.
@@ -69,12 +70,12 @@ type Description struct {
 	original  []int32      // of each of those, its number in the network
 	partition community.Partition
 	ranks     []float64
-	shape     shape
+	shape     *shape // nil where there is no link, or the description is brief
 }
 
 // Describe measures a network, and adds the stages communities, pagerank and topology to the stopwatch.
 func Describe(ctx context.Context, n *Network, settings *config.Settings, watch *job.Stopwatch) (*Description, error) {
-	d := &Description{network: n}
+	d := &Description{Result: &market.Result{CommunityColumn: n.Prefix + "Community", Stages: watch.Stages}, network: n}
 	d.linked, d.original = n.Graph.Linked()
 	options := settings.Community.Options(n.Algorithm, settings.Seed)
 	var err error
@@ -86,14 +87,15 @@ func Describe(ctx context.Context, n *Network, settings *config.Settings, watch 
 		return nil, err
 	}
 	watch.Lap("pagerank")
-	if d.shape, err = measure(ctx, d.linked, d.partition, settings.Seed); err != nil {
-		return nil, err
+	if !n.Brief && d.linked.Edges() > 0 {
+		if d.shape, err = measure(ctx, d.linked, d.partition, settings.Seed); err != nil {
+			return nil, err
+		}
+		d.Figures = d.figures()
 	}
-	d.Result = &market.Result{CommunityColumn: n.Prefix + "Community", Stages: watch.Stages}
 	d.Communities = d.communities()
 	d.Summary = d.summary(options)
 	d.Findings = d.findings()
-	d.Figures = d.figures()
 	watch.Lap("topology")
 	d.fillTables()
 	watch.Lap("tables")
@@ -129,10 +131,10 @@ func (d *Description) summary(options community.Options) map[string]any {
 		"nodes": d.linked.Nodes(), "unlinkedNodes": d.network.Graph.Nodes() - d.linked.Nodes(), "links": d.linked.Edges(),
 		"communities": len(d.Communities), "modularity": d.partition.Modularity, "algorithm": string(options.Algorithm),
 	}
-	if d.linked.Edges() == 0 {
+	s := d.shape
+	if s == nil {
 		return summary
 	}
-	s := &d.shape
 	summary["largestCommunity"], summary["components"] = d.partition.Sizes[0], s.paths.Components
 	summary["meanDegree"], summary["meanClustering"] = s.all.meanDegree(), s.all.meanClustering()
 	summary["meanPathLength"], summary["diameter"], summary["pathsSampled"] = s.paths.MeanLength, s.paths.Diameter, s.paths.Sampled

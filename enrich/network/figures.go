@@ -16,9 +16,6 @@ import (
 const maxPoints = 300
 
 func (d *Description) figures() []market.Figure {
-	if d.linked.Edges() == 0 {
-		return nil
-	}
 	figures := []market.Figure{
 		d.centralTable(), d.bridgesTable(), d.topologyTable(), d.sizeClassTable(),
 		d.shape.degrees.figure("degrees", "Degree distribution", "Links", d.network.Noun),

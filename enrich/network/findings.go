@@ -13,7 +13,7 @@ func (d *Description) findings() []string {
 	}
 	findings := []string{d.communityFinding()}
 	// Where every node has one link, none is more central than another.
-	if central := d.names(d.top(3, d.ranks)); len(central) > 1 && d.shape.all.meanDegree() > 1 {
+	if central := d.names(d.top(3, d.ranks)); len(central) > 1 && 2*d.linked.Edges() > d.linked.Nodes() {
 		findings = append(findings, fmt.Sprintf("The most central %s, by PageRank, are %s.", d.network.Noun, series(central)))
 	}
 	return findings

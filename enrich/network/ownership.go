@@ -23,7 +23,11 @@ func Ownership() job.Job {
 
 func runOwnership(ctx context.Context, in *job.Input) (*market.Result, error) {
 	watch, s := job.StartStopwatch(), in.Snapshot
-	nodeOf, holderAt := joinSides(s)
+	nodeOf, nodes := s.HolderNodes()
+	holderAt := make([]int32, nodes)
+	for holder, u := range nodeOf {
+		holderAt[u] = int32(holder)
+	}
 	from, to, percents := make([]int32, len(s.Rows)), make([]int32, len(s.Rows)), make([]float64, len(s.Rows))
 	withoutPercent := 0
 	for i, row := range s.Rows {
@@ -35,7 +39,7 @@ func runOwnership(ctx context.Context, in *job.Input) (*market.Result, error) {
 	if withoutPercent > 0 {
 		percents = nil
 	}
-	g, err := graph.New(len(s.Stocks)+len(holderAt), from, to, percents)
+	g, err := graph.New(nodes, from, to, percents)
 	if err != nil {
 		return nil, err
 	}
@@ -47,8 +51,8 @@ func runOwnership(ctx context.Context, in *job.Input) (*market.Result, error) {
 		Graph: g, Members: []Members{holders.members, stocks.members},
 		Prefix: "ownership", Noun: "shareholders and companies", Algorithm: community.Louvain,
 		Node: func(u int32) Node {
-			if beyond := int(u) - len(s.Stocks); beyond >= 0 {
-				return holders.node(holderAt[beyond])
+			if int(u) >= len(s.Stocks) {
+				return holders.node(holderAt[u])
 			}
 			return stocks.node(u)
 		},
@@ -63,19 +67,6 @@ func runOwnership(ctx context.Context, in *job.Input) (*market.Result, error) {
 			count(withoutPercent), count(len(s.Rows))))
 	}
 	return d.Result, nil
-}
-
-// joinSides numbers the stocks first, and then the holders that are not one of them. It returns
-// each holder's node, and the holder of each node after the stocks.
-func joinSides(s *market.Snapshot) (nodeOf, holderAt []int32) {
-	nodeOf = slices.Clone(s.Self)
-	for holder, stock := range s.Self {
-		if stock < 0 {
-			nodeOf[holder] = int32(len(s.Stocks) + len(holderAt))
-			holderAt = append(holderAt, int32(holder))
-		}
-	}
-	return nodeOf, holderAt
 }
 
 // spreadFinding tells how widely the shareholders invest.

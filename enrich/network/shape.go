@@ -49,12 +49,12 @@ func newDistribution(values []int) distribution {
 	return d
 }
 
-func measure(ctx context.Context, g *graph.Graph, partition community.Partition, seed uint64) (shape, error) {
+func measure(ctx context.Context, g *graph.Graph, partition community.Partition, seed uint64) (*shape, error) {
 	whole, inside, err := topology.Surroundings(ctx, g, partition.Labels)
 	if err != nil {
-		return shape{}, err
+		return nil, err
 	}
-	s := shape{communities: make([]totals, len(partition.Sizes))}
+	s := &shape{communities: make([]totals, len(partition.Sizes))}
 	degrees := make([]int, g.Nodes())
 	var degreesInLargest []int
 	for u, label := range partition.Labels {
@@ -66,7 +66,7 @@ func measure(ctx context.Context, g *graph.Graph, partition community.Partition,
 	}
 	s.degrees, s.sizes, s.degreesInLargest = newDistribution(degrees), newDistribution(partition.Sizes), newDistribution(degreesInLargest)
 	if s.paths, err = centrality.ShortestPaths(ctx, g, centrality.PathOptions{Seed: seed}); err != nil {
-		return shape{}, err
+		return nil, err
 	}
 	var largest *graph.Graph
 	largest, s.largest = g.Subgraph(func(u int32) bool { return partition.Labels[u] == 0 })

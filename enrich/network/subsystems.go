@@ -73,7 +73,10 @@ func (p *projection) compareWithPart(ctx context.Context, d *Description, holdin
 	for _, local := range locals {
 		alone.add(local)
 	}
-	whole := outline{d.shape.all, d.sizeClasses()}
+	whole := outline{classes: d.sizeClasses()}
+	if d.shape != nil {
+		whole.totals = d.shape.all
+	}
 	comparison := fmt.Sprintf("Links from %s: %s, against %s from all.", name, count(g.Edges()), count(len(p.Links)))
 	if g.Edges() > 0 {
 		comparison += fmt.Sprintf(" Their communities agree with the whole network's to %.2f (normalised mutual information; 1 is alike).",

@@ -10,7 +10,7 @@ import (
 const rankingLength = 15
 
 func (d *Description) topologyTable() market.Figure {
-	s, estimated, atLeast := &d.shape, "", ""
+	s, estimated, atLeast := d.shape, "", ""
 	if s.paths.Sampled {
 		estimated, atLeast = " (sampled)", " (sampled: at least)"
 	}
@@ -50,7 +50,7 @@ func (d *Description) bridgesTable() market.Figure {
 	return d.ranking(market.Figure{
 		ID: "bridges", Title: "Bridges",
 		Caption: "Betweenness is the share of pairs of other nodes whose shortest path runs through a node. Nominees are left out.",
-	}, measure, d.shape.paths.Betweenness, func(betweenness float64) string { return percent(d.shape.shareOfPaths(betweenness)) })
+	}, measure, d.shape.paths.Firm, func(betweenness float64) string { return percent(d.shape.shareOfPaths(betweenness)) })
 }
 
 func (d *Description) ranking(table market.Figure, measure string, scores []float64, show func(float64) string) market.Figure {
