@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -14,7 +15,7 @@ import (
 // PathOptions control [ShortestPaths].
 type PathOptions struct {
 	// Sources is the most searches made in one component. 0 means as many as take a few
-	// milliseconds, and at least 16.
+	// milliseconds, and at least 8.
 	Sources int
 	Seed    uint64
 }
@@ -36,8 +37,8 @@ type Paths struct {
 }
 
 const (
-	minSources = 16
-	pathWork   = 250_000 // in edges visited
+	minSources = 8
+	pathWork   = 400_000 // in edges visited
 	// lanes is the number of separate sums. It is fixed, so that rounding does not depend on threads.
 	lanes = 4
 )
@@ -121,6 +122,8 @@ func chooseSources(component []int32, count, limit int, seed uint64) (sources []
 	return sources, sampled
 }
 
+const unreached = math.MaxInt32
+
 // search adds up the paths from several sources.
 type search struct {
 	graph   *graph.Graph
@@ -130,7 +133,7 @@ type search struct {
 	lengths float64
 	longest int
 
-	depth      []int32 // plus one; 0 where not reached
+	depth      []int32
 	routes     []float64
 	dependency []float64
 	queue      []int32
@@ -141,7 +144,8 @@ func newSearch(g *graph.Graph, mass []float64) *search {
 	n := g.Nodes()
 	return &search{
 		graph: g, mass: mass, through: make([]float64, n), most: make([]float64, n),
-		depth: make([]int32, n), routes: make([]float64, n), dependency: make([]float64, n),
+		depth: slices.Repeat([]int32{unreached}, n), routes: make([]float64, n), dependency: make([]float64, n),
+		queue: make([]int32, 0, n), forward: make([][2]int32, 0, g.Edges()),
 	}
 }
 
@@ -149,37 +153,41 @@ func (s *search) from(origin source) {
 	const mostRoutes = 1e290 // keeps the count finite in a long ladder
 	depth, routes, dependency := s.depth, s.routes, s.dependency
 	queue, forward := append(s.queue[:0], origin.node), s.forward[:0]
-	depth[origin.node], routes[origin.node] = 1, 1
+	depth[origin.node], routes[origin.node] = 0, 1
 	for head := 0; head < len(queue); head++ {
 		u := queue[head]
 		routes[u] = min(routes[u], mostRoutes)
 		next, arriving := depth[u]+1, routes[u]
 		for _, v := range s.graph.Neighbors(u) {
-			if depth[v] == 0 {
+			if depth[v] < next {
+				continue
+			}
+			if depth[v] == unreached {
 				depth[v], queue = next, append(queue, v)
 			}
-			if depth[v] == next {
-				routes[v] += arriving
-				forward = append(forward, [2]int32{u, v})
-			}
+			routes[v] += arriving
+			forward = append(forward, [2]int32{u, v})
 		}
 	}
+	// Dependencies are kept per route, which needs a division for each node and not for each edge.
+	for _, v := range queue {
+		dependency[v] = s.mass[v] / routes[v]
+	}
 	for _, edge := range slices.Backward(forward) {
-		u, v := edge[0], edge[1]
-		dependency[u] += routes[u] / routes[v] * (s.mass[v] + dependency[v])
+		dependency[edge[0]] += dependency[edge[1]]
 	}
 	weight := origin.share * s.mass[origin.node]
 	for _, v := range queue[1:] {
-		hops := int(depth[v] - 1)
-		s.through[v] += weight * dependency[v]
+		hops, through := int(depth[v]), weight*(dependency[v]-s.mass[v]/routes[v])*routes[v]
+		s.through[v] += through
 		if origin.share > 1 {
-			s.most[v] = max(s.most[v], weight*dependency[v])
+			s.most[v] = max(s.most[v], through)
 		}
 		s.lengths += weight * s.mass[v] * float64(hops)
 		s.longest = max(s.longest, hops+s.leafStep(origin.node)+s.leafStep(v))
 	}
 	for _, v := range queue {
-		depth[v], routes[v], dependency[v] = 0, 0, 0
+		depth[v], routes[v] = unreached, 0
 	}
 	s.queue, s.forward = queue, forward
 }

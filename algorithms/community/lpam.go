@@ -7,11 +7,10 @@ import (
 )
 
 // Starts on the groups that all earlier starts agree on are cheap, so there are more of them:
-// as many as fit in the work of this many starts on the whole graph, up to a limit.
+// as many as fit in the work of one start on the whole graph, up to a limit.
 const (
-	consensusWork      = 2
 	maxConsensusStarts = 64
-	minStartWork       = 20_000 // in edges; a small graph gets more starts for no felt cost
+	minStartWork       = 5000 // in edges; a small graph gets more starts for no felt cost
 )
 
 // bestOfStarts runs LPAm+ several times. It then contracts the groups of nodes that every run
@@ -27,7 +26,7 @@ func bestOfStarts(ctx context.Context, l *level, starts int, seed uint64) []int3
 	s := newSearch(ctx, l.Nodes(), seed, 1)
 	groups := agreement(append(runs, s.wavering(l, runs[0])))
 	coarse := s.contract(l, groups, renumber(groups))
-	again := runStarts(ctx, coarse, min(maxConsensusStarts, consensusWork*budget/(coarse.Edges()+1)), seed, 1)
+	again := runStarts(ctx, coarse, min(maxConsensusStarts, budget/(coarse.Edges()+1)), seed, 1)
 	if ctx.Err() != nil {
 		return nil
 	}

@@ -3,6 +3,7 @@
 package topology
 
 import (
+	"cmp"
 	"context"
 	"math/bits"
 	"slices"
@@ -72,9 +73,8 @@ const nodesPerTask = 64
 func countByLists(ctx context.Context, g *graph.Graph, groups []int32) ([][]corners, error) {
 	up := &graph.Graph{Offsets: make([]int, 1, g.Nodes()+1), Targets: make([]int32, 0, g.Edges())}
 	for u := range int32(g.Nodes()) {
-		degree := g.Degree(u)
 		for _, v := range g.Neighbors(u) {
-			if other := g.Degree(v); degree > 1 && (other > degree || other == degree && v > u) {
+			if g.Degree(u) > 1 && before(g, u, v) {
 				up.Targets = append(up.Targets, v)
 			}
 		}
@@ -109,30 +109,24 @@ func countByLists(ctx context.Context, g *graph.Graph, groups []int32) ([][]corn
 	return counts, err
 }
 
-// countByBits intersects rows of bits, 64 nodes at a time. With the nodes in order of group, the
-// neighbours that an edge's ends share inside their group are one stretch of the same intersection.
+// countByBits intersects rows of bits, 64 nodes at a time. With the nodes in order of group, a
+// node's neighbours crowd into a few words, and only those are compared.
 func countByBits(ctx context.Context, g *graph.Graph, groups []int32) ([][]corners, error) {
-	order := make([]int32, g.Nodes())
+	order, place := make([]int32, g.Nodes()), make([]int, g.Nodes())
 	for u := range order {
 		order[u] = int32(u)
 	}
-	slices.SortFunc(order, func(a, b int32) int { return int(groups[a]) - int(groups[b]) })
-	place, stretch := make([]int, g.Nodes()), map[int32][2]int{}
+	slices.SortFunc(order, func(a, b int32) int { return cmp.Compare(groups[a], groups[b]) })
 	for i, u := range order {
 		place[u] = i
-		span, met := stretch[groups[u]]
-		if !met {
-			span[0] = i
-		}
-		stretch[groups[u]] = [2]int{span[0], i + 1}
 	}
-	words := g.Nodes()/64 + 1
-	matrix := make([]uint64, g.Nodes()*words)
-	row := func(u int32) []uint64 { return matrix[int(u)*words:][:words] }
+	width := g.Nodes()/64 + 1
+	matrix := make([]uint64, g.Nodes()*width)
+	row := func(u int32) []uint64 { return matrix[int(u)*width:][:width] }
 	for u := range int32(g.Nodes()) {
-		bitsOf := row(u)
+		words := row(u)
 		for _, v := range g.Neighbors(u) {
-			bitsOf[place[v]>>6] |= 1 << (place[v] & 63)
+			words[place[v]>>6] |= 1 << (place[v] & 63)
 		}
 	}
 	counts := make([][]corners, parallel.Workers())
@@ -140,36 +134,56 @@ func countByBits(ctx context.Context, g *graph.Graph, groups []int32) ([][]corne
 		if counts[worker] == nil {
 			counts[worker] = make([]corners, g.Nodes())
 		}
+		count, own := counts[worker], make([]uint64, width)
+		var near, far []word // a node's neighbours in its group, and the others
 		for u := int32(from); u < int32(to); u++ {
-			span := stretch[groups[u]]
 			for _, v := range g.Neighbors(u) {
-				if v > u {
-					break
+				if groups[v] == groups[u] {
+					own[place[v]>>6] |= 1 << (place[v] & 63)
 				}
-				whole, inside := sharedAround(row(u), row(v), span[0], span[1])
+			}
+			near, far = near[:0], far[:0]
+			for at, all := range row(u) {
+				near, far, own[at] = appendWord(near, at, own[at]), appendWord(far, at, all&^own[at]), 0
+			}
+			for _, v := range g.Neighbors(u) {
+				if !before(g, u, v) {
+					continue
+				}
+				inside := shared(near, row(v))
+				whole := inside + shared(far, row(v))
 				if groups[u] != groups[v] {
 					inside = 0
 				}
-				counts[worker][u].add(whole, inside)
-				counts[worker][v].add(whole, inside)
+				count[u].add(whole, inside)
+				count[v].add(whole, inside)
 			}
 		}
 	})
 	return counts, err
 }
 
-// sharedAround counts the bits that two rows share: all, and those in [from, to).
-func sharedAround(a, b []uint64, from, to int) (whole, inside int) {
-	first, last := from>>6, to>>6
-	below := func(word, bit int) int { return bits.OnesCount64(a[word] & b[word] & (1<<(bit&63) - 1)) }
-	middle := shared(a[first:last], b[first:])
-	return shared(a[:first], b) + middle + shared(a[last:], b[last:]), middle - below(first, from) + below(last, to)
+// before orders nodes by degree, and then by number.
+func before(g *graph.Graph, u, v int32) bool {
+	return g.Degree(u) < g.Degree(v) || g.Degree(u) == g.Degree(v) && u < v
 }
 
-func shared(a, b []uint64) (count int) {
-	b = b[:len(a)]
-	for i, word := range a {
-		count += bits.OnesCount64(word & b[i])
+// word is a part of a row of bits.
+type word struct {
+	at   int
+	bits uint64
+}
+
+func appendWord(words []word, at int, bits uint64) []word {
+	if bits == 0 {
+		return words
+	}
+	return append(words, word{at, bits})
+}
+
+func shared(words []word, row []uint64) (count int) {
+	for _, w := range words {
+		count += bits.OnesCount64(w.bits & row[w.at])
 	}
 	return count
 }

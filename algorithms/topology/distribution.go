@@ -74,12 +74,12 @@ const (
 	minObservations = 10
 	minValues       = 3
 	minTail         = 50
-	maxCutoffs      = 12
+	maxCutoffs      = 8
 	maxExponent     = 20
 	significance    = 0.1
 )
 
-// Fit follows Clauset, Shalizi and Newman (2009) for discrete data. Among the 12 least values that
+// Fit follows Clauset, Shalizi and Newman (2009) for discrete data. Among the 8 least values that
 // leave 50 observations, Min is the one whose power law has the least Kolmogorov-Smirnov distance.
 // There is no fit to fewer than 10 observations or 3 distinct values.
 func (d Distribution) Fit() (fit Fit, ok bool) {
@@ -120,7 +120,7 @@ func (d Distribution) Fit() (fit Fit, ok bool) {
 
 // exponent maximises the power law's likelihood, which is concave, by bisecting its slope.
 func (d Distribution) exponent() float64 {
-	const step = 1e-5
+	const step = 1e-3
 	least, meanLog := float64(d.Values[0]), d.mean(math.Log)
 	likelihood := func(exponent float64) float64 { return -exponent*meanLog - math.Log(mathext.Zeta(exponent, least)) }
 	low, high := 1.0, float64(maxExponent)
@@ -136,12 +136,23 @@ func (d Distribution) exponent() float64 {
 
 // distance is the Kolmogorov-Smirnov distance from a fit's power law.
 func (d Distribution) distance(fit Fit) (distance float64) {
-	left := fit.Tail
+	whole := mathext.Zeta(fit.Exponent, float64(fit.Min))
+	expected, observed := 1.0, 1.0 // the shares from next up
+	next := fit.Min
 	for i, value := range d.Values {
-		for j, remaining := range [2]int{left, left - d.Counts[i]} {
-			distance = max(distance, math.Abs(float64(remaining)/float64(fit.Tail)-fit.PowerLawFrom(value+j)))
+		if observed+expected < distance {
+			break
 		}
-		left -= d.Counts[i]
+		// The zeta function is slow, so short gaps are crossed a term at a time.
+		if value-next > 8 {
+			expected, next = mathext.Zeta(fit.Exponent, float64(value))/whole, value
+		}
+		for ; next <= value; next++ {
+			distance = max(distance, math.Abs(observed-expected))
+			expected -= math.Exp(-fit.Exponent*math.Log(float64(next))) / whole
+		}
+		observed -= float64(d.Counts[i]) / float64(fit.Tail)
+		distance = max(distance, math.Abs(observed-expected))
 	}
 	return distance
 }

@@ -11,9 +11,9 @@ import (
 
 const (
 	leadersShown = 5
-	// A sector after the first is named where it has this share of a community.
-	namedSectorShare = 0.15
-	sectorsNamed     = 3
+	// Sectors are named until they make up this share of a community.
+	namedShare   = 0.7
+	sectorsNamed = 3
 )
 
 func (d *Description) communities() []market.Community {
@@ -56,9 +56,12 @@ func leadingSectors(counts map[string]int, size int) string {
 		return ""
 	}
 	sectors := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
-	named := 1
-	for named < min(len(sectors), sectorsNamed) && float64(counts[sectors[named]]) >= namedSectorShare*float64(known) {
-		named++
+	named, covered := 0, 0
+	for ; named < sectorsNamed && float64(covered) < namedShare*float64(known); named++ {
+		covered += counts[sectors[named]]
+	}
+	if 2*covered < known {
+		return strings.Join(sectors[:named], " / ") + " and others"
 	}
 	return strings.Join(sectors[:named], " / ")
 }

@@ -17,10 +17,10 @@ const maxPoints = 300
 
 func (d *Description) figures() []market.Figure {
 	figures := []market.Figure{
-		d.centralTable(), d.bridgesTable(), d.topologyTable(), d.sizeClassTable(),
+		d.centralTable(),
 		d.shape.degrees.figure("degrees", "Degree distribution", "Links", d.network.Noun),
 		d.shape.sizes.figure("community-sizes", "Community sizes", "Members", "communities"),
-		d.sizeBands(), d.communityShares(),
+		d.communityShares(), d.topologyTable(), d.bridgesTable(), d.sizeClassTable(), d.sizeBands(),
 		d.bySize("community-degree", "Mean degree", totals.meanDegree),
 		d.bySize("community-clustering", "Mean clustering", totals.meanClustering),
 		d.shape.degreesInLargest.figure("largest-degrees", "Degree distribution in the largest community", "Links inside it", "members"),
@@ -41,12 +41,12 @@ func (d distribution) figure(id, title, value, noun string) market.Figure {
 	for i, x := range d.Values {
 		if i == 0 || i == last || float64(x) >= spacing*observed.X[len(observed.X)-1] {
 			addPoint(&observed, float64(x), float64(left))
-			if d.fitted && x >= d.fit.Min {
-				addExpected(&power, x, float64(d.fit.Tail)*d.fit.PowerLawFrom(x))
-				addExpected(&exponential, x, float64(d.fit.Tail)*d.fit.ExponentialFrom(x))
-			}
 		}
 		left -= d.Counts[i]
+	}
+	for x := d.fit.Min; d.fitted && x <= d.Values[last]; x += 1 + x/4 {
+		addExpected(&power, x, float64(d.fit.Tail)*d.fit.PowerLawFrom(x))
+		addExpected(&exponential, x, float64(d.fit.Tail)*d.fit.ExponentialFrom(x))
 	}
 	return market.Figure{
 		ID: id, Title: title, Caption: "A power law is a straight line on these scales. " + d.verdict(),
@@ -108,6 +108,9 @@ func (d *Description) communityShares() market.Figure {
 
 // bySize plots a measure of each community, the large apart from the small.
 func (d *Description) bySize(id, measure string, of func(totals) float64) market.Figure {
+	if of(d.shape.all) == 0 {
+		return market.Figure{}
+	}
 	large, small := market.Series{Name: "Large", Style: market.Points}, market.Series{Name: "Small", Style: market.Points}
 	firstSmall := d.sizeClasses().Large.Count
 	for _, c := range d.shape.communities[:firstSmall] {

@@ -2,6 +2,7 @@ package network
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/stakegraph/stakegraph/algorithms/topology"
 	"github.com/stakegraph/stakegraph/market"
@@ -43,6 +44,10 @@ func (d *Description) centralTable() market.Figure {
 }
 
 func (d *Description) bridgesTable() market.Figure {
+	const noticeable = 0.001
+	if d.shape.shareOfPaths(slices.Max(d.shape.paths.Firm)) < noticeable {
+		return market.Figure{}
+	}
 	measure := "Betweenness"
 	if d.shape.paths.Sampled {
 		measure += " (sampled)"

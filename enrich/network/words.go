@@ -22,10 +22,13 @@ func counted(n int, one, many string) string {
 func decimal(value float64, places int) string { return strconv.FormatFloat(value, 'f', places, 64) }
 
 func percent(share float64) string {
-	if share > 0 && share < 0.001 {
-		return strconv.FormatFloat(100*share, 'g', 2, 64) + "%"
+	switch {
+	case share == 0 || share >= 0.01:
+		return decimal(100*share, 1) + "%"
+	case share >= 1e-5:
+		return decimal(100*share, 3) + "%"
 	}
-	return decimal(100*share, 1) + "%"
+	return "<0.001%"
 }
 
 // probability writes the p of some evidence, which may be too small for a float.
