@@ -10,6 +10,7 @@ import (
 	"html/template"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/stakegraph/stakegraph/market"
@@ -59,7 +60,7 @@ func writePage(w io.Writer, analysis *market.Analysis, nodes *directory, limits 
 		}
 		s := sectionOf(result, drawn)
 		data.Drawings[s.ID] = drawn
-		for _, f := range s.Figures {
+		for _, f := range slices.Concat(s.Figures, s.Folded) {
 			data.Charts[f.ID] = f.chart
 		}
 		p.Sections = append(p.Sections, s)

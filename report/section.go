@@ -8,8 +8,11 @@ import (
 	"github.com/stakegraph/stakegraph/market"
 )
 
-// leadingFindings is how many of each job's findings open the report.
-const leadingFindings = 2
+const (
+	leadingFindings = 2 // of each job, which open the report
+	leadingFigures  = 6 // of each job; the others are folded away, unless they are only a few
+	fewFigures      = 3
+)
 
 // section is one job's part of the page.
 type section struct {
@@ -18,7 +21,7 @@ type section struct {
 	Lead, Findings   []string
 	Highlights       []entry
 	Drawing          *drawing
-	Figures          []figure
+	Figures, Folded  []figure
 	Numbers          []entry
 }
 
@@ -60,12 +63,16 @@ func sectionOf(result *market.Result, drawing *drawing) section {
 		}
 		s.Figures = append(s.Figures, f)
 	}
+	if len(s.Figures) > leadingFigures+fewFigures {
+		s.Figures, s.Folded = s.Figures[:leadingFigures], s.Figures[leadingFigures:]
+	}
 	return s
 }
 
 // Widths of text are taken in bytes, which gives wide Chinese characters their extra room.
 const (
-	halfRowLetters = 64 // about what a table can show in half a row of the page
+	halfRowLetters = 68 // about what a table can show in half a row of the page
+	wrappedCell    = 36 // what a column of longer cells needs
 	longCell       = 28
 )
 
@@ -84,7 +91,7 @@ func (f *figure) setTable(header []string, rows [][]string) {
 	}
 	letters := 0
 	for _, width := range widths {
-		letters += max(width, 8) + 2
+		letters += min(max(width, 8), wrappedCell) + 2
 	}
 	cells := func(texts []string) []cell {
 		row := make([]cell, len(texts))

@@ -12,6 +12,7 @@ import (
 const (
 	flowDates       = 12
 	flowCommunities = 8
+	flowForebears   = 12
 )
 
 // timeline is one job's results over time.
@@ -41,7 +42,7 @@ type flow struct {
 	Shared int `json:"shared"`
 }
 
-// timelinesOf returns a timeline for each job that has changed over two dates or more.
+// timelinesOf returns a timeline for each job that has results at two dates or more.
 func timelinesOf(analysis *market.Analysis) []*timeline {
 	var timelines []*timeline
 	for _, result := range analysis.Results {
@@ -79,25 +80,50 @@ func measuresOf(moments []market.Moment, highlights []string) []measure {
 	return measures
 }
 
-// addFlows adds the largest communities of the latest dates, and the members that they share.
+// addFlows traces the largest communities of the newest date back through their forebears. Taking
+// each date's largest instead would show a community that only changed rank as dissolved.
 func (t *timeline) addFlows(moments []market.Moment) {
 	t.Bands, t.Flows = []band{}, []flow{}
-	var before map[int64]int
-	for date := max(0, len(moments)-flowDates); date < len(moments); date++ {
-		communities := slices.SortedFunc(slices.Values(moments[date].Communities), func(a, b market.Community) int {
-			return cmp.Compare(a.SizeRank, b.SizeRank)
+	date := len(moments) - 1
+	newest := moments[date].Communities
+	later := t.addBands(date, newest, each(newest[:min(flowCommunities, len(newest))], func(c market.Community) int64 { return c.Number }))
+	for ; date > max(0, len(moments)-flowDates) && len(later) > 0; date-- {
+		flows := slices.DeleteFunc(slices.Clone(moments[date].Flows), func(f market.Flow) bool {
+			_, shown := later[f.To]
+			return !shown
 		})
-		now := map[int64]int{}
-		for _, c := range communities[:min(flowCommunities, len(communities))] {
-			now[c.Number] = len(t.Bands)
-			t.Bands = append(t.Bands, band{drawnCommunity{c.SizeRank, c.Size, communityName(c)}, date})
-		}
-		for _, f := range moments[date].Flows {
-			from, wasLarge := before[f.From]
-			if to, isLarge := now[f.To]; wasLarge && isLarge {
-				t.Flows = append(t.Flows, flow{from, to, f.Shared})
+		earlier := t.addBands(date-1, moments[date-1].Communities, forebears(flows, later))
+		for _, f := range flows {
+			if from, shown := earlier[f.From]; shown {
+				t.Flows = append(t.Flows, flow{from, later[f.To], f.Shared})
 			}
 		}
-		before = now
+		later = earlier
 	}
+}
+
+// forebears returns the communities behind the largest flows, which come first. They are put in
+// the order of their main heirs, so that few ribbons cross.
+func forebears(flows []market.Flow, heirs map[int64]int) []int64 {
+	var main []market.Flow
+	for _, f := range flows {
+		if len(main) < flowForebears && !slices.ContainsFunc(main, func(m market.Flow) bool { return m.From == f.From }) {
+			main = append(main, f)
+		}
+	}
+	slices.SortStableFunc(main, func(a, b market.Flow) int { return cmp.Compare(heirs[a.To], heirs[b.To]) })
+	return each(main, func(f market.Flow) int64 { return f.From })
+}
+
+// addBands adds the communities with the given numbers, and returns their positions by number.
+func (t *timeline) addBands(date int, communities []market.Community, numbers []int64) map[int64]int {
+	positions := map[int64]int{}
+	for _, number := range numbers {
+		if i := slices.IndexFunc(communities, func(c market.Community) bool { return c.Number == number }); i >= 0 {
+			c := communities[i]
+			positions[number] = len(t.Bands)
+			t.Bands = append(t.Bands, band{drawnCommunity{c.SizeRank, c.Size, communityName(c)}, date})
+		}
+	}
+	return positions
 }

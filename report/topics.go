@@ -19,7 +19,7 @@ type topic struct {
 
 // topicOf falls back on the job's name, so that a new job needs no entry to appear.
 func topicOf(job string) topic {
-	network := []string{"nodes", "links", "communities", "modularity"}
+	network := []string{"links", "nodes", "communities", "modularity"}
 	switch job {
 	case ownershipJob:
 		return topic{"Ownership", "Who holds what: every shareholder, joined to the companies that it holds.", network}
@@ -29,13 +29,17 @@ func topicOf(job string) topic {
 		return topic{"Shared owners", "Two companies are linked when they have more shareholders in common than chance would explain.", network}
 	case "correlation":
 		return topic{
-			"Co-movement", "Two stocks are linked when their returns move together after the market as a whole and the noise are taken out.",
-			[]string{"stocks", "links", "communities", "modularity", "meanCorrelation", "groupModes"},
+			"Correlation", "Two stocks are linked when their returns move together after the market as a whole and the noise are taken out.",
+			[]string{"marketShare", "stocks", "links", "communities", "modularity", "meanCorrelation", "groupModes"},
 		}
 	case "blocks":
-		return topic{"Correlation blocks", "The stocks are put in an order that brings those that move together side by side, and cut into blocks.", []string{"stocks", "blocks", "modularity", "energy"}}
+		return topic{"Correlation blocks", "The stocks are put in an order that brings those that move together side by side, and cut into blocks.", []string{"stocks", "blocks", "blockModularity"}}
+	case "comovement":
+		return topic{"Owners and returns", "Whether companies that share owners also move together more than their sectors would explain.", []string{"difference", "linkedCorrelation", "unlinkedCorrelation", "linkedPairs"}}
+	case "change":
+		return topic{"Changes", "What differs from the holdings of the date before.", nil}
 	case "ego":
-		return topic{"Neighbourhoods", "The shape of the ownership network within a few steps of each company, as features for the risk models.", nil}
+		return topic{"Neighbourhoods", "The shape of the ownership network within a few steps of each company, as features for the risk models.", []string{"meanEgoNetSize", "features"}}
 	case "risk":
 		return topic{"Default risk", "How likely each issuer is to default, judged from its financials and its place in the ownership network.", []string{"issuers", "defaults", "rocAuc", "prAuc"}}
 	case "control":
@@ -59,7 +63,7 @@ func words(key string) string {
 			label = append(label, r)
 		}
 	}
-	return strings.NewReplacer("Roc auc", "ROC-AUC", "roc auc", "ROC-AUC", "Pr auc", "PR-AUC", "pr auc", "PR-AUC", "page rank", "PageRank").Replace(string(label))
+	return strings.NewReplacer("Roc auc", "ROC-AUC", "roc auc", "ROC-AUC", "Pr auc", "PR-AUC", "pr auc", "PR-AUC", "page rank", "PageRank", "ego net", "ego-net", "Market share", "Variance due to the market").Replace(string(label))
 }
 
 // readable shows a value of a summary, with numbers to the digits that a reader can use.

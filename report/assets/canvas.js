@@ -114,14 +114,14 @@ class NetworkCanvas {
     else this.paintNames(labels, visible);
   }
 
-  /** The more links are in view, the fainter each is, so that a dense community stays a texture. */
+  /** The more links there are, the fainter each is, so that a dense community stays a texture. */
   paintLinks(strength) {
     const { pen } = this;
     const shown = this.links.filter(({ from, to }) => (from.group === to.group ? from.inView || to.inView : from.inView && to.inView));
     const byColour = Map.groupBy(shown, ({ from, to }) => (from.group === to.group ? from.group.colour : MUTED));
     pen.lineWidth = this.view.k > 8 ? 1 : 0.6;
     for (const [stroke, links] of byColour) {
-      const alpha = stroke === MUTED ? Math.min(0.4, 4 / Math.sqrt(links.length)) : Math.min(0.6, 22 / Math.sqrt(shown.length));
+      const alpha = stroke === MUTED ? Math.min(0.4, 4 / Math.sqrt(links.length)) : Math.min(0.55, (1.5 * this.nodes.length) / this.links.length);
       pen.globalAlpha = strength * Math.max(0.025, alpha);
       this.lines(links, stroke);
     }
@@ -170,13 +170,14 @@ class NetworkCanvas {
   paintNames(labels, visible) {
     const { view } = this;
     this.pen.globalAlpha = 1;
-    if (this.discs.length > 1 && view.k < this.fitted * 1.9) {
+    if (this.discs.length > 1 && view.k < Math.min(this.fitted * 1.9, 2 * READING_UNIT)) {
       for (const { x, y, r, group } of this.discs.slice(0, 12)) {
-        if (r * view.k > 16) labels.place(communityLabel(group), view.applyX(x), view.applyY(y), true);
+        const label = r * view.k > 42 ? communityLabel(group) : String(group.rank ?? "");
+        if (r * view.k > 9) labels.place(label, view.applyX(x), view.applyY(y), true, 2.1 * r * view.k);
       }
       return;
     }
-    const room = (this.width * this.height) / (view.k > 20 ? 6000 : 22000);
+    const room = (this.width * this.height) / (view.k > 20 ? 9000 : 22000);
     for (const node of visible.slice(0, room)) labels.place(node.name, node.left, node.top - node.radius * view.k - 8, false);
   }
 }
@@ -188,12 +189,12 @@ class Labels {
     Object.assign(pen, { textAlign: "center", textBaseline: "middle", lineJoin: "round", lineWidth: 3.5, strokeStyle: "#ffffffe6", fillStyle: INK });
   }
 
-  place(text, x, y, bold) {
+  place(text, x, y, bold, room = Math.min(180, this.width / 2.5)) {
     const { pen } = this;
     if (x < 0 || x > this.width || y < 0 || y > this.height) return;
     pen.font = `${bold ? 600 : 400} 12px ${FONT}`;
     let letters = 36;
-    while (pen.measureText(shorten(text, letters)).width > Math.min(180, this.width / 3)) letters--;
+    while (letters > 4 && pen.measureText(shorten(text, letters)).width > room) letters--;
     const label = shorten(text, letters);
     const half = pen.measureText(label).width / 2 + 3;
     const centre = Math.max(half, Math.min(this.width - half, x));

@@ -9,6 +9,7 @@ function drawChart(container, source) {
     ...s,
     colour: colour(i),
     shown: true,
+    fitted: figure.series.some((other) => other.style !== "line"), // a line beside points or bars is a model of them
     points: s.points.filter(([x, y]) => (!figure.x.log || x > 0) && (!figure.y.log || y > 0)),
   }));
   const plot = element("div", { className: "plot", role: "img", ariaLabel: `${figure.y.label} against ${figure.x.label}` });
@@ -17,7 +18,9 @@ function drawChart(container, source) {
   }
   const redraw = () => chart.setOption(chartOption(figure, series.filter((s) => s.shown), plot.clientWidth), true);
   if (series.length > 1) container.append(legend(series, redraw));
-  container.append(plot);
+  // Axis titles are ordinary text, which wraps where a rotated label would be cut off.
+  const title = (axis, className) => element("p", { className }, axis.label);
+  container.append(title(figure.y, "axis"), plot, title(figure.x, "axis across"));
 
   const chart = echarts.init(plot);
   const resized = new ResizeObserver(() => {
@@ -30,16 +33,15 @@ function drawChart(container, source) {
   return () => {
     resized.disconnect();
     chart.dispose();
-    plot.remove();
+    container.replaceChildren();
   };
 }
 
 /** Swaps the axes where the names along the bottom would not fit, as on a phone they never do. */
 function laidFlatIfCrowded(figure) {
   const names = figure.x.categories;
-  if (!names || figure.y.categories || names.length > 40 || names.join("").length <= 36 || figure.series.some((s) => s.style === "line")) {
-    return figure;
-  }
+  const crowded = names && names.length <= 40 && names.join("").length > 36 && names.some((name) => name.length > 6);
+  if (!crowded || figure.y.categories || figure.series.some((s) => s.style === "line")) return figure;
   return {
     x: figure.y,
     y: figure.x,
@@ -79,20 +81,17 @@ function chartOption(figure, series, width) {
   return {
     animation: false,
     textStyle: { fontFamily: FONT },
-    grid: { left: 4, right: 14, top: 22, bottom: 4 },
-    xAxis: axisOption(figure.x, 0, series, along, width),
-    yAxis: axisOption(figure.y, 1, series, along, width),
+    grid: { left: 4, right: 14, top: 12, bottom: 4 },
+    xAxis: axisOption(figure, 0, series, along, width),
+    yAxis: axisOption(figure, 1, series, along, width),
     tooltip: { trigger: linesOnly ? "axis" : "item", confine: true, formatter: (hovered) => tooltip(figure, along, [hovered].flat()) },
     series: [...drawn, markSeries(figure.marks ?? [])],
   };
 }
 
-function axisOption(axis, dimension, series, along, width) {
+function axisOption(figure, dimension, series, along, width) {
+  const axis = dimension ? figure.y : figure.x;
   const option = {
-    name: axis.label,
-    nameLocation: "middle",
-    nameGap: 26,
-    nameTextStyle: { color: MUTED, fontSize: 12 },
     axisLine: { show: dimension === along, onZero: false, lineStyle: { color: "#c9ced6" } },
     axisTick: { show: false },
     axisLabel: { color: MUTED, fontSize: 11, hideOverlap: true },
@@ -102,21 +101,37 @@ function axisOption(axis, dimension, series, along, width) {
     const names = dimension ? { interval: 0, width: Math.min(220, width * 0.4), overflow: "truncate" } : {};
     return { ...option, type: "category", data: axis.categories, inverse: dimension === 1, axisLabel: { ...option.axisLabel, ...names } };
   }
-  const values = series.flatMap((s) => s.points.map((point) => point[dimension]));
-  const hasBars = series.some((s) => s.style === "bars");
-  Object.assign(option, { splitNumber: width < 400 ? 4 : 5, axisLabel: { ...option.axisLabel, formatter: tick } });
+  const reached = (point) => [point[dimension], ...(dimension === along ? [] : point.slice(2))];
+  const marked = (figure.marks ?? []).filter((mark) => mark.horizontal === (dimension === 1)).map((mark) => mark.at);
+  const values = [...series.flatMap((s) => s.points.flatMap(reached)), ...marked].filter((value) => !axis.log || value > 0);
+  if (values.length === 0) return option;
+  const [low, high] = [-greatest(values.map((value) => -value)), greatest(values)];
+  const bars = series.find((s) => s.style === "bars");
+  const whole = values.every(Number.isInteger);
+  option.axisLabel.formatter = tick;
+
   if (axis.log) {
-    // The shortest bar must still rise above the axis.
-    const floor = hasBars && dimension !== along ? ({ min }) => 10 ** (Math.ceil(Math.log10(min)) - 1) : undefined;
-    return { ...option, type: "log", min: floor };
+    const [min, max] = [low / (bars ? 2 : 1.2), high * 1.2];
+    const customValues = logTicks(min, max).filter((value) => !whole || Number.isInteger(value));
+    return { ...option, type: "log", min, max, axisLabel: { ...option.axisLabel, customValues }, axisTick: { show: false, customValues } };
   }
-  return {
-    ...option,
-    type: "value",
-    scale: !(hasBars && dimension !== along),
-    minInterval: values.every(Number.isInteger) ? 1 : undefined,
-    boundaryGap: hasBars && dimension === along ? ["2%", "2%"] : undefined,
-  };
+  Object.assign(option, { type: "value", splitNumber: width < 400 ? 4 : 5, minInterval: whole ? 1 : undefined });
+  if (dimension !== along) {
+    const zero = bars ? [0] : [];
+    return { ...option, scale: true, dataMin: Math.min(low, ...zero), dataMax: Math.max(high, ...zero) };
+  }
+  // Positions keep to their data: rounding out would give a histogram of eigenvalues a negative stretch.
+  const margin = Math.max(0.02 * (high - low), bars ? (high - low) / Math.max(1, 2 * bars.points.length - 2) : 0) || 1;
+  return { ...option, min: low - margin, max: high + margin, axisLabel: { ...option.axisLabel, showMinLabel: false, showMaxLabel: false } };
+}
+
+/** Returns powers of ten, with round steps between them where the range is too short to have three. */
+function logTicks(min, max) {
+  const first = Math.floor(Math.log10(min));
+  const decades = range(Math.ceil(Math.log10(max)) - first + 1).map((i) => first + i);
+  const within = (steps) => decades.flatMap((power) => steps.map((step) => Number(`${step}e${power}`))).filter((value) => value >= min && value <= max);
+  const choices = [[1], [1, 2, 5], [1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9]].map(within);
+  return choices.find((ticks) => ticks.length >= 3) ?? choices.at(-1);
 }
 
 function lineSeries(s, along) {
@@ -128,7 +143,7 @@ function lineSeries(s, along) {
     encode: { x: 0, y: 1 },
     symbol: "circle",
     symbolSize: 5,
-    showSymbol: s.points.length <= 25,
+    showSymbol: s.points.length <= 25 && !s.fitted,
     lineStyle: { width: s.points.length > 400 ? 1 : 2 },
     z: 3,
   };
@@ -191,9 +206,7 @@ function markSeries(marks) {
   return {
     type: "scatter",
     silent: true,
-    symbolSize: 0,
-    tooltip: { show: false },
-    data: marks.map((mark) => (mark.horizontal ? [null, mark.at] : [mark.at, null])), // stretches the axes to reach them
+    data: [],
     markLine: {
       symbol: "none",
       precision: 10,

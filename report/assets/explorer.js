@@ -18,6 +18,8 @@ class Explorer {
     }
     this.offerSubsystems();
     this.isolate();
+    // From afar, a thousand pairs of controller and company are only confetti. The largest groups are in the middle.
+    if (drawing.communities.length === 0) this.canvas.centreOn({ x: 0, y: 0 }, Math.max(this.canvas.fitted, 2 * READING_UNIT));
   }
 
   /** Links of a validated network may say in which subsystem they have the most evidence. */

@@ -3,7 +3,7 @@
 const LISTED = 100;
 
 function choice(fill, label, aside, onclick) {
-  return element("button", { type: "button", className: "choice", onclick }, swatch(fill), element("span", {}, label), element("small", {}, aside));
+  return element("button", { type: "button", className: "choice", title: label, onclick }, swatch(fill), element("span", {}, label), element("small", {}, aside));
 }
 
 const backButton = (label, onclick) => element("button", { type: "button", className: "choice back", onclick }, `← ${label}`);
@@ -46,7 +46,7 @@ function detailsPanel(explorer, node) {
 
   const neighbour = (link) => {
     const button = nodeChoice(explorer, link.from === node ? link.to : link.from, readable(strength(link)));
-    button.title = propertiesOf(drawing.properties, link.index).map((entry) => entry.join(": ")).join(", ");
+    for (const [name, value] of propertiesOf(drawing.properties, link.index)) button.title += `\n${name}: ${value}`;
     return button;
   };
   const by = strengths ? `, by ${strengths.name}` : "";

@@ -12,12 +12,22 @@ function drawAll() {
     [...document.querySelectorAll(`[data-${kind}]`)].map((container) => ({ container, paint: () => paint(container, container.dataset[kind]) })),
   );
   const distance = ({ container }) => Math.abs(container.getBoundingClientRect().top - innerHeight / 3);
-  const next = () => {
-    if (waiting.length === 0) return document.body.classList.add("drawn");
-    setTimeout(next); // first, so that a figure that fails does not stop the others
-    waiting.sort((a, b) => distance(b) - distance(a)).pop().paint();
+  const paintNearest = () => {
+    const [nearest] = waiting.filter(({ container }) => !container.closest("details:not([open])")).sort((a, b) => distance(a) - distance(b));
+    document.body.classList.toggle("drawn", !nearest);
+    if (nearest) waiting.splice(waiting.indexOf(nearest), 1)[0].paint();
+    return Boolean(nearest);
   };
-  requestAnimationFrame(() => setTimeout(next));
+  const paintInTurn = () => {
+    const next = setTimeout(paintInTurn); // first, so that a figure that fails does not stop the others
+    if (!paintNearest()) clearTimeout(next);
+  };
+  requestAnimationFrame(() => setTimeout(paintInTurn));
+  addEventListener("toggle", paintInTurn, { capture: true });
+  addEventListener("beforeprint", () => {
+    for (const folded of document.querySelectorAll(".more")) folded.open = true;
+    while (paintNearest());
+  });
 }
 
 function followReader() {

@@ -1,20 +1,21 @@
 // A job's results over time: one measure at a time, and the flow of members between communities.
 
-const FLOW_HEIGHT = 340;
-const FLOW_GAP = 8;
+const FLOW_HEIGHT = 300;
+const FLOW_GAP = 6;
 const BAR_WIDTH = 12;
 
 function drawTrend(container, { dates, measures }) {
   const options = measures.map(({ name }) => element("option", {}, name));
   const picker = element("select", { ariaLabel: "Measure" }, ...options);
+  const holder = element("div", { className: "chart" });
   let erase;
   picker.onchange = () => {
     const { name, values } = measures[picker.selectedIndex];
     const points = values.map((value, date) => [date, value]).filter(([, value]) => value !== null);
     erase?.();
-    erase = drawChart(container, { x: { label: "", categories: dates }, y: { label: name }, series: [{ name, style: "line", points }] });
+    erase = drawChart(holder, { x: { label: "", categories: dates }, y: { label: "" }, series: [{ name, style: "line", points }] });
   };
-  container.append(picker);
+  container.append(picker, holder);
   picker.onchange();
 }
 
@@ -26,11 +27,11 @@ function svg(tag, attributes, ...children) {
 }
 
 function drawFlows(container, { dates, bands, flows }) {
-  const first = bands[0].date;
+  const first = bands.at(-1).date;
   const columns = range(dates.length - first).map((i) => bands.filter((band) => band.date === first + i));
-  const width = Math.max(container.clientWidth, columns.length * 76);
+  const width = Math.max(container.clientWidth, (columns.length - 1) * 76);
   const step = (width - BAR_WIDTH) / (columns.length - 1);
-  const perMember = (FLOW_HEIGHT - 8 * FLOW_GAP) / greatest(columns.map((column) => column.reduce((sum, band) => sum + band.size, 0)));
+  const perMember = (FLOW_HEIGHT - greatest(columns.map((column) => column.length)) * (FLOW_GAP + 1)) / greatest(columns.map((column) => column.reduce((sum, band) => sum + band.size, 0)));
   inheritColours(bands, flows);
   columns.forEach((column, i) => {
     let y = 26;
@@ -47,26 +48,19 @@ function drawFlows(container, { dates, bands, flows }) {
   });
   const headings = columns.map((_, i) => {
     const [x, anchor] = i === 0 ? [0, "start"] : i === columns.length - 1 ? [width, "end"] : [i * step + BAR_WIDTH / 2, "middle"];
-    return svg("text", { x, y: 14, "text-anchor": anchor, "font-weight": 600 }, i === 1 && step < 110 ? "" : dates[first + i]);
+    return svg("text", { x, y: 14, "text-anchor": anchor, "font-weight": 600 }, step < 120 ? dates[first + i].slice(0, 7) : dates[first + i]);
   });
   const names = columns.at(-1).filter((band) => band.height >= 5).map((band) => {
     return svg("text", { x: band.x - 6, y: band.y + band.height / 2 + 4, "text-anchor": "end" }, shorten(communityLabel(band), width < 500 ? 20 : 44));
   });
   const picture = svg("svg", { class: "flows", width, height: FLOW_HEIGHT + 26 }, ...ribbons, ...bars, ...headings, ...names);
-  container.append(element("div", { className: "scroll whole" }, picture));
+  container.append(element("div", { className: "scroll" }, picture));
 }
 
-/** A community takes the colour of the one that gave it most members, unless a larger heir has taken it. */
+/** Bands come newest first, and each earlier one takes the colour of the heir that got most of its members. */
 function inheritColours(bands, flows) {
-  const parents = new Map();
-  const bequeathed = new Set();
-  for (const { from, to } of flows.toSorted((a, b) => b.shared - a.shared)) {
-    if (parents.has(to) || bequeathed.has(from)) continue;
-    parents.set(to, from);
-    bequeathed.add(from);
-  }
-  let fresh = 0;
-  bands.forEach((band, i) => (band.colour = bands[parents.get(i)]?.colour ?? colour(fresh++)));
+  const heirs = new Map(flows.toSorted((a, b) => a.shared - b.shared).map(({ from, to }) => [from, to]));
+  bands.forEach((band, i) => (band.colour = bands[heirs.get(i)]?.colour ?? colour(i)));
 }
 
 function ribbon(from, to, shared, perMember) {
@@ -76,5 +70,5 @@ function ribbon(from, to, shared, perMember) {
   to.entered += thickness;
   const middle = (x0 + x1) / 2;
   const d = `M${x0},${y0} C${middle},${y0} ${middle},${y1} ${x1},${y1} v${thickness} C${middle},${y1 + thickness} ${middle},${y0 + thickness} ${x0},${y0 + thickness} Z`;
-  return svg("path", { d, fill: from.colour }, svg("title", {}, `${readable(shared)} members go from ${communityLabel(from)} to ${communityLabel(to)}`));
+  return svg("path", { d, fill: to.colour }, svg("title", {}, `${readable(shared)} members go from ${communityLabel(from)} to ${communityLabel(to)}`));
 }
