@@ -71,6 +71,7 @@ func rootCommand(a *app) *cobra.Command {
 		statusCommand(a),
 	)
 	add(groupOperate, "Operate:",
+		generateCommand(a),
 		settingsCommand(a),
 	)
 	return root
