@@ -103,7 +103,9 @@ func knownMarket(t *testing.T) local.Server {
 
 func looksUpOneNode(query cypher.Saved) bool {
 	return query.Name == "lineage" || query.Name == "communities" ||
-		slices.ContainsFunc(query.Parameters, func(p cypher.Parameter) bool { return p.Name == "company" || p.Name == "holder" })
+		slices.ContainsFunc(query.Parameters, func(p cypher.Parameter) bool {
+			return slices.Contains([]string{"company", "holder", "controller"}, p.Name)
+		})
 }
 
 // scans lists the steps of a plan that read every node or relationship of a kind. Networks are few, and may be scanned.

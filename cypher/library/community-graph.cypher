@@ -6,7 +6,7 @@ WITH community, CASE network WHEN 'holders' THEN 'holder' WHEN 'stocks' THEN 'st
   {ownership: 'HOLDS', holders: 'CO_INVESTS_WITH', stocks: 'SHARES_HOLDERS_WITH', correlation: 'CORRELATED_WITH'}[network] AS linkType
 MATCH (n:Stock|Shareholder) WHERE n[prefix + 'Community'] = community
 WITH linkType, n ORDER BY n[prefix + 'PageRank'] DESC, n.id
-LIMIT 40 // the most members to show
+LIMIT 40 // members: how many to draw
 WITH linkType, collect(n) AS members
 UNWIND members AS a
 MATCH path = (a)-[link]->(b) WHERE type(link) = linkType AND b IN members

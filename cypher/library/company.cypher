@@ -15,7 +15,7 @@ UNWIND [
   ['largestHolder', s.largestHolder], ['controlTier', s.controlTier], ['ultimateController', s.ultimateController],
   ['ownershipCommunity', s.ownershipCommunity], ['stockCommunity', s.stockCommunity],
   ['correlationCommunity', s.correlationCommunity], ['marketBeta', s.marketBeta],
-  ['defaultRisk', s.defaultRisk], ['riskDrivers', s.riskDrivers]
+  ['defaultRisk', s.defaultRisk], ['riskDate', s.riskDate], ['riskDrivers', s.riskDrivers]
 ] AS fact
 WITH fact WHERE fact[1] IS NOT NULL
 RETURN fact[0] AS fact, fact[1] AS value

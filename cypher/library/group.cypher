@@ -1,14 +1,21 @@
 // The group of a controller
-// Every company that it controls, directly or through others, the riskiest first. Needs the job "control".
-WITH '' AS holder // a shareholder's id, or part of its name
-CALL (holder) {
-  MATCH (m:Shareholder) WHERE m.id = holder OR m.search CONTAINS toLower(holder)
-  MATCH (m)-[:ALIAS_OF*0..]->(h)
-  RETURN h ORDER BY m.id = holder DESC, m.search = toLower(holder) DESC, COUNT { (h)-[:HOLDS]->() } DESC, h.id LIMIT 1
+// Every company that it controls, directly or through others, the riskiest first. Of several matches it takes the largest group. Needs the job "control".
+WITH '' AS controller // a company's code, or part of a company's or a shareholder's name
+CALL (controller) {
+  MATCH (c:Stock) WHERE c.id IN [controller, toUpper(controller)] OR c.search CONTAINS toLower(controller)
+  UNWIND [c.id] + [(c)-[:ACTS_AS]->(h) | h.id] AS id
+  RETURN id, c.name AS name, coalesce(c.ultimateControllerId, id) AS top, c.id = toUpper(controller) OR toLower(c.name) = toLower(controller) AS exact
+  UNION
+  MATCH (m:Shareholder) WHERE m.id = controller OR m.search CONTAINS toLower(controller)
+  MATCH (m)-[:ALIAS_OF*0..]->()-[:CONTROLS]->(c)
+  RETURN coalesce(c.controlChain[0], c.ultimateControllerId) AS id, c.controller AS name, c.ultimateControllerId AS top, m.id = controller OR m.search = toLower(controller) AS exact
 }
-MATCH chain = (h) (()-[:CONTROLS]->()-[:ACTS_AS]->())* (parent)
-MATCH (parent)-[r:CONTROLS]->(s)
-WITH h, parent, r, s, min(length(chain)) / 2 + 1 AS level
-RETURN h.name AS controller, s.id AS code, s.name AS company, level, parent.name AS parent, r.percent AS percent, r.tier AS tier, s.defaultRisk AS defaultRisk
+WITH id, name, exact, COLLECT { MATCH (s:Stock {ultimateControllerId: top}) WHERE s.id <> id AND (id = top OR id IN s.controlChain) RETURN s } AS members
+ORDER BY exact DESC, size(members) DESC, id, name LIMIT 1
+UNWIND members AS s
+MATCH (s)<-[r:CONTROLS]-()
+WITH name, s, r, coalesce(s.controlChain, []) AS chain, id
+RETURN name AS controller, s.id AS code, s.name AS company, 1 + head([i IN range(0, size(chain)) WHERE coalesce(chain[i], id) = id]) AS level,
+  s.controller AS parent, r.percent AS percent, r.tier AS tier, s.defaultRisk AS defaultRisk
 ORDER BY coalesce(defaultRisk, -1) DESC, level, code
 LIMIT 200 // the most rows to show

@@ -1,12 +1,12 @@
 package local
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 )
 
 var (
@@ -14,6 +14,8 @@ var (
 	ErrNoDatabase = errors.New("this workspace has no local database")
 	// ErrHasDatabase reports a restore that would replace a database without leave to.
 	ErrHasDatabase = errors.New("this workspace already has a database")
+	// ErrBadDump reports a file that Neo4j cannot load.
+	ErrBadDump = errors.New("not a whole Neo4j dump")
 )
 
 // Backup writes the workspace's graph to a new file, as a standard Neo4j dump
@@ -88,8 +90,8 @@ func Restore(ctx context.Context, dir, file string, replace bool, opts Options) 
 	defer func() { _ = os.RemoveAll(string(staging)) }()
 	cmd := j.admin(ctx, staging, "database", "load", "neo4j", "--from-stdin")
 	cmd.Stdin = dump
-	if err := runTool(cmd, fmt.Sprintf("reading %s as a Neo4j dump", filepath.Base(file))); err != nil {
-		return errors.Join(err, ctx.Err())
+	if err := runTool(cmd, "loading it"); err != nil {
+		return cmp.Or(ctx.Err(), fmt.Errorf("%w; %w", ErrBadDump, err))
 	}
 	return h.whileStopped(ctx, opts, func() error { return h.replaceData(staging.path(dataDir)) })
 }

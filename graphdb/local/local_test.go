@@ -97,7 +97,7 @@ func TestServerLifeCycle(t *testing.T) {
 		dump, err := os.ReadFile(file)
 		require.NoError(t, err)
 		require.NoError(t, os.WriteFile(file, dump[:len(dump)/2], 0o600))
-		require.ErrorContains(t, local.Restore(ctx, own.Dir, file, true, own.Options), "graph.dump")
+		require.ErrorIs(t, local.Restore(ctx, own.Dir, file, true, own.Options), local.ErrBadDump)
 
 		server, err = local.Start(ctx, own.Dir, own.Options)
 		require.NoError(t, err)

@@ -1,0 +1,139 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agnivade/levenshtein"
+	"github.com/spf13/cobra"
+
+	"github.com/stakegraph/stakegraph/cypher"
+	"github.com/stakegraph/stakegraph/graphdb"
+	"github.com/stakegraph/stakegraph/graphdb/local"
+	"github.com/stakegraph/stakegraph/market"
+)
+
+// nodeKind says what a saved query's parameter names: "company", "holder", or nothing.
+func nodeKind(query cypher.Saved, parameter string) string {
+	if strings.HasPrefix(query.Name, "find-") {
+		return ""
+	}
+	return map[string]string{"company": "company", "other": "company", "holder": "holder"}[parameter]
+}
+
+// candidate is a company or shareholder that a text matches.
+type candidate struct{ id, name string }
+
+func (c candidate) describe(kind string) string {
+	if kind == "holder" || c.id == c.name || c.id == market.HolderID(c.name) {
+		return c.name
+	}
+	return c.id + " " + c.name
+}
+
+// findNodes returns the best matches, the best first.
+func findNodes(ctx context.Context, db *graphdb.DB, kind, text string, limit int) ([]candidate, error) {
+	finder, _ := cypher.FindSaved("find-" + kind)
+	answer, err := db.Query(ctx, finder.Statement, map[string]any{kind: text, "limit": limit}, false)
+	if err != nil {
+		return nil, err
+	}
+	found := make([]candidate, len(answer.Rows))
+	for i, row := range answer.Rows {
+		found[i] = candidate{cellText(row[0]), cellText(row[1])}
+	}
+	return found, nil
+}
+
+// chooseNodes replaces each name among the parameters by the id that the query would choose for it.
+// It can then say what the query cannot: that nothing matches, or that others do too.
+func chooseNodes(ctx context.Context, db *graphdb.DB, query cypher.Saved, parameters map[string]any) (notes []string, err error) {
+	const shown = 5
+	var taken string
+	for _, p := range query.Parameters {
+		kind := nodeKind(query, p.Name)
+		if kind == "" {
+			continue
+		}
+		text := parameters[p.Name].(string)
+		found, err := findNodes(ctx, db, kind, text, shown+2)
+		if err != nil {
+			return nil, err
+		}
+		named := func(c candidate) bool { return strings.EqualFold(c.id, text) || strings.EqualFold(c.name, text) }
+		if len(found) > 0 && found[0].id == taken && (len(found) == 1 || named(found[0])) {
+			return nil, market.BadInput("both names stand for %s; give two different companies", found[0].describe(kind))
+		}
+		found = slices.DeleteFunc(found, func(c candidate) bool { return c.id == taken })
+		switch {
+		case len(found) == 0 && text == "":
+			return nil, market.BadInput("the database has no %s; 'stakegraph status' shows what is loaded", kind)
+		case len(found) == 0:
+			return nil, market.BadInput("no %s has the id %q or a name that contains it", kind, text)
+		case text == "":
+			notes = append(notes, fmt.Sprintf("taking %s as an example; choose with --param %s=NAME", found[0].describe(kind), p.Name))
+		case len(found) > 1 && (!named(found[0]) || named(found[1])):
+			var others []string
+			for _, other := range found[1:min(len(found), shown+1)] {
+				others = append(others, other.describe(kind))
+			}
+			notes = append(notes, fmt.Sprintf("taking %q for %s; it also matches %s ('query find-%s' lists all)",
+				text, found[0].describe(kind), strings.Join(others, ", "), kind))
+		}
+		parameters[p.Name], taken = found[0].id, found[0].id
+	}
+	return notes, nil
+}
+
+func nearestSaved(name string) string {
+	return slices.MinFunc(cypher.Library(), func(a, b cypher.Saved) int {
+		return levenshtein.ComputeDistance(name, a.Name) - levenshtein.ComputeDistance(name, b.Name)
+	}).Name
+}
+
+func (a *app) completeQuery(command *cobra.Command, args []string, typed string) (words []cobra.Completion, _ cobra.ShellCompDirective) {
+	if len(args) == 0 {
+		for _, query := range cypher.Library() {
+			words = append(words, cobra.CompletionWithDesc(query.Name, query.Title))
+		}
+	} else if query, _ := cypher.FindSaved(args[0]); len(args) <= len(query.Parameters) {
+		parameter := query.Parameters[len(args)-1]
+		if words = parameter.Choices; nodeKind(query, parameter.Name) != "" && typed != "" {
+			words = a.completeNode(command.Context(), nodeKind(query, parameter.Name), typed)
+		}
+	}
+	return words, cobra.ShellCompDirectiveNoFileComp
+}
+
+// completeNode offers names from a database that is up. A key press never starts one.
+func (a *app) completeNode(ctx context.Context, kind, typed string) (names []cobra.Completion) {
+	if a.configure() != nil {
+		return nil
+	}
+	if _, running := local.Running(a.workspace()); !running && a.settings.Neo4j.URI == "" {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+	defer cancel()
+	_ = a.once(ctx, func(db *graphdb.DB) error { // a shell has nowhere to show an error
+		found, err := findNodes(ctx, db, kind, typed, 200)
+		for _, node := range found {
+			names = append(names, printable(node.name))
+		}
+		return err
+	})
+	return names
+}
+
+func completeParameter(_ *cobra.Command, args []string, _ string) (words []cobra.Completion, _ cobra.ShellCompDirective) {
+	if len(args) > 0 {
+		query, _ := cypher.FindSaved(args[0])
+		for _, p := range query.Parameters {
+			words = append(words, cobra.CompletionWithDesc(p.Name+"=", p.Description))
+		}
+	}
+	return words, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
+}
