@@ -5,6 +5,7 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/stakegraph/stakegraph/market"
 )
@@ -19,12 +20,15 @@ const (
 	GEXF    Format = "gexf"
 )
 
-// ParseFormat returns the format with a name.
-func ParseFormat(name string) (Format, error) {
-	if format := Format(name); slices.Contains([]Format{CSV, Parquet, GEXF}, format) {
-		return format, nil
+// ParseFormats returns the formats with the names.
+func ParseFormats(names []string) ([]Format, error) {
+	formats := each(names, func(name string) Format { return Format(strings.ToLower(name)) })
+	for _, format := range formats {
+		if !slices.Contains([]Format{CSV, Parquet, GEXF}, format) {
+			return nil, market.BadInput("there is no export format %q; use csv, parquet or gexf", format)
+		}
 	}
-	return "", market.BadInput("there is no export format %q; use csv, parquet or gexf", name)
+	return formats, nil
 }
 
 // Export writes an analysis into a folder, and returns the paths written. CSV and Parquet give the

@@ -60,11 +60,11 @@ func TestGEXFJoinsACompanyWithItsHoldings(t *testing.T) {
 	require.Equal(t, item{ID: "18", Source: "Stock:000000", Target: "Stock:000009"}, graph.Edges[18])
 }
 
-func TestParseFormat(t *testing.T) {
-	format, err := ParseFormat("gexf")
+func TestParseFormats(t *testing.T) {
+	formats, err := ParseFormats([]string{"GEXF", "csv"})
 	require.NoError(t, err)
-	require.Equal(t, GEXF, format)
-	_, err = ParseFormat("xlsx")
+	require.Equal(t, []Format{GEXF, CSV}, formats)
+	_, err = ParseFormats([]string{"xlsx"})
 	require.ErrorContains(t, err, "use csv, parquet or gexf")
 }
 

@@ -68,10 +68,15 @@ func rootCommand(a *app) *cobra.Command {
 		enrichCommand(a),
 	)
 	add(groupExplore, "Explore:",
+		queryCommand(a),
+		browseCommand(a),
+		reportCommand(a),
+		exportCommand(a),
 		statusCommand(a),
 	)
 	add(groupOperate, "Operate:",
 		generateCommand(a),
+		dbCommand(a),
 		settingsCommand(a),
 	)
 	return root
