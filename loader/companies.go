@@ -28,16 +28,20 @@ func (in *input) readCompanies(ctx context.Context) error {
 	for i, r := range companyRoles {
 		columns[i] = in.column(r).index
 	}
-	parts, err := scan(ctx, in, func(int) *part { return &part{} }, func(c *cursor, p *part) {
+	parts, err := scan(ctx, in, func(rows int) *part {
+		p := &part{rows: make([]companyRow, 0, rows)}
+		p.stocks.reserve(rows)
+		return p
+	}, func(c *cursor, p *part) {
 		at, ok := c.stockOf(&p.stocks, stock.index)
 		if !ok {
 			return
 		}
 		row := companyRow{place: place{in.file, int32(c.row.Line)}, stock: at, date: c.date(c.row.Cell(date), date)}
 		for i, index := range columns {
-			row.fields[i] = strings.Clone(c.text(index))
+			row.fields[i] = c.text(index)
 		}
-		if own := strings.Clone(p.stocks.names[at]); own != "" {
+		if own := p.stocks.names[at]; own != "" {
 			row.fields[0], row.fields[1] = cmp.Or(row.fields[0], own), own
 		}
 		if cusip := &row.fields[3]; *cusip != "" {
@@ -50,6 +54,7 @@ func (in *input) readCompanies(ctx context.Context) error {
 	}
 	in.file.numberStocks(listsOf(parts, func(p *part) *stockList { return &p.stocks }), stock.trait)
 	dates := map[market.Date]bool{}
+	in.file.companies = make([]companyRow, 0, in.file.Rows)
 	for _, p := range parts {
 		for _, row := range p.rows {
 			row.stock, dates[row.date] = p.stocks.position[row.stock], true
@@ -62,24 +67,28 @@ func (in *input) readCompanies(ctx context.Context) error {
 
 // mergeCompanies joins the rows of companies tables, and names the other companies as other tables do.
 func mergeCompanies(files []*file) (market.Companies, error) {
-	rows, mentions := map[string][]companyRow{}, map[string][]mention{}
-	for _, f := range files {
-		for _, row := range f.companies {
-			rows[f.stocks[row.stock]] = append(rows[f.stocks[row.stock]], row)
+	files = slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return len(f.companies)+len(f.mentions) == 0 })
+	ids, positions := mergeStocks(files)
+	rows, mentions := make([][]companyRow, len(ids)), make([][]mention, len(ids))
+	for i, f := range files {
+		for at, row := range f.companies {
+			addTo(&rows[positions[i][row.stock]], f.companies, at)
 		}
-		for _, m := range f.mentions {
-			mentions[f.stocks[m.stock]] = append(mentions[f.stocks[m.stock]], m)
+		for at, m := range f.mentions {
+			addTo(&mentions[positions[i][m.stock]], f.mentions, at)
 		}
 	}
-	ids, _ := distinct(append(sortedKeys(rows), sortedKeys(mentions)...))
-	var companies market.Companies
-	for _, id := range ids {
-		company, err := declare(id, rows[id])
+	companies := slices.Grow(market.Companies(nil), len(ids))
+	for i, id := range ids {
+		if len(rows[i])+len(mentions[i]) == 0 {
+			continue
+		}
+		company, err := declare(id, rows[i])
 		if err != nil {
 			return nil, err
 		}
-		name, nameDate := commonestName(mentions[id], func(m mention) string { return m.name })
-		fullName, fullNameDate := commonestName(mentions[id], func(m mention) string { return m.fullName })
+		name, nameDate := commonestName(mentions[i], func(m mention) string { return m.name })
+		fullName, fullNameDate := commonestName(mentions[i], func(m mention) string { return m.fullName })
 		company.Name, company.FullName = cmp.Or(company.Name, name), cmp.Or(company.FullName, fullName)
 		if !company.Declared {
 			company.NameDate = max(nameDate, fullNameDate)
@@ -89,12 +98,22 @@ func mergeCompanies(files []*file) (market.Companies, error) {
 	return companies, nil
 }
 
+// addTo adds an item to a group. Most groups have one, which stays where it is.
+func addTo[T any](group *[]T, items []T, at int) {
+	if *group == nil {
+		*group = items[at : at+1 : at+1]
+	} else {
+		*group = append(*group, items[at])
+	}
+}
+
 // declare gives a company each field's newest value. Rows of one date must not disagree.
 func declare(id string, rows []companyRow) (market.Company, error) {
 	slices.SortStableFunc(rows, func(a, b companyRow) int { return cmp.Compare(b.date, a.date) })
 	var fields [4]string
-	var from [4]companyRow
-	for i, row := range rows {
+	var from [4]*companyRow
+	for i := range rows {
+		row := &rows[i]
 		if i > 0 {
 			row.count(merged("describes the same company as another row"))
 		}

@@ -43,7 +43,12 @@ func (c *cursor) failCell(text string, index int, problem string) {
 }
 
 // text returns a cell as a name, or "" where it has none.
-func (c *cursor) text(index int) string { return nameIn(c.row.Cell(index)) }
+func (c *cursor) text(index int) string {
+	if index < 0 {
+		return ""
+	}
+	return nameIn(c.row.Cell(index))
+}
 
 func nameIn(text string) string {
 	if text = cell.Text(text); cell.Blank(text) {
@@ -141,10 +146,10 @@ func (in *input) eachCell(indexes []int, visit func(text string) bool) {
 
 // date returns a cell's date, or [market.Undated] where it is missing.
 func (c *cursor) date(text string, index int) market.Date {
-	if text == c.lastText || text == "" {
-		if text == "" {
-			return market.Undated
-		}
+	switch text {
+	case "":
+		return market.Undated
+	case c.lastText:
 		return c.lastDate
 	}
 	date, known := c.dates[text]

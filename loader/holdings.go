@@ -29,11 +29,11 @@ type amounts struct{ shares, percent, value float64 }
 type holdingRows struct {
 	entries   []entry
 	stocks    stockList
-	ids       []string // of the holders that entries refer to, each in one spelling
-	names     []string
+	holders   []market.Holder // each spelling that entries refer to
 	portfolio bool
 
 	byText     map[string]int32
+	classes    map[string]uint32
 	classText  string
 	class      uint32
 	largest    float64 // of the stakes written without a percent sign
@@ -57,7 +57,7 @@ func (in *input) readHoldings(ctx context.Context) error {
 	name, fullName := in.column(roleName).index, in.column(roleFullName).index
 	latest := market.DateOf(time.Now()) + 1 // it is tomorrow somewhere
 	parts, err := scan(ctx, in, func(rows int) *holdingRows {
-		return &holdingRows{entries: make([]entry, 0, rows), byText: make(map[string]int32, rows)}
+		return &holdingRows{entries: make([]entry, 0, rows), holders: make([]market.Holder, 0, rows), byText: make(map[string]int32, rows), classes: map[string]uint32{}}
 	}, func(c *cursor, part *holdingRows) {
 		e, found := entry{line: int32(c.row.Line)}, 0
 		var ok bool
@@ -102,8 +102,8 @@ func (part *holdingRows) addHolder(name, id string) (at int32, ok bool) {
 	if holder.ID == "" || id == "" && isTotal(name) {
 		return 0, false
 	}
-	at = int32(len(part.ids))
-	part.byText[key], part.ids, part.names = at, append(part.ids, holder.ID), append(part.names, holder.Name)
+	at = int32(len(part.holders))
+	part.byText[key], part.holders = at, append(part.holders, holder)
 	return at, true
 }
 
@@ -128,9 +128,12 @@ func (part *holdingRows) addAmounts(c *cursor, h *holderColumns, e entry) {
 		part.largest, part.largestRow = stake.Value, c.row.Line
 	}
 	if text := c.row.Cell(h.class.index); text != part.classText {
-		if part.classText, part.class = text, 0; nameIn(text) != "" {
-			part.class = uint32(xxh3.HashString(market.HolderID(text))) | 1
+		class, known := part.classes[text]
+		if !known && nameIn(text) != "" {
+			class = uint32(xxh3.HashString(market.HolderID(text))) | 1
+			part.classes[text] = class
 		}
+		part.classText, part.class = text, class
 	}
 	e.class = part.class
 	part.entries = append(part.entries, e)
@@ -172,7 +175,7 @@ func (in *input) checkPercentUnit(parts []*holdingRows, percent *column) error {
 func (f *file) setHoldings(parts []*holdingRows, codes trait, oneSnapshot bool) {
 	dates := map[market.Date]bool{}
 	for _, part := range parts {
-		part.byText = nil
+		part.byText, part.classes = nil, nil
 		for i, e := range part.entries {
 			if i == 0 || e.date != part.entries[i-1].date {
 				dates[e.date] = true

@@ -84,8 +84,15 @@ func (in *input) readIssuers(ctx context.Context) error {
 	name, fullName := in.column(roleName).index, in.column(roleFullName).index
 	parts, err := scan(ctx, in, func(rows int) *issuerTable {
 		part := &issuerTable{columns: make([]market.Column, len(indicators))}
-		for i := range part.columns {
-			part.columns[i].Floats = make([]float64, 0, min(rows, 1<<20/len(indicators)))
+		rows = min(rows, 1<<20/(1+len(indicators)))
+		part.stocks, part.dates, part.lines = make([]int32, 0, rows), make([]market.Date, 0, rows), make([]int32, 0, rows)
+		part.list.reserve(rows)
+		for i, of := range indicators {
+			if of.undecided {
+				part.columns[i].Texts = make([]string, 0, rows)
+			} else {
+				part.columns[i].Floats = make([]float64, 0, rows)
+			}
 		}
 		return part
 	}, func(c *cursor, part *issuerTable) {
@@ -111,7 +118,9 @@ func (in *input) readIssuers(ctx context.Context) error {
 	whole, dates := &issuerTable{columns: make([]market.Column, len(indicators))}, map[market.Date]bool{}
 	for _, part := range parts {
 		for row, at := range part.stocks {
-			whole.stocks, dates[part.dates[row]] = append(whole.stocks, part.list.position[at]), true
+			if whole.stocks = append(whole.stocks, part.list.position[at]); row == 0 || part.dates[row] != part.dates[row-1] {
+				dates[part.dates[row]] = true
+			}
 		}
 		whole.dates, whole.lines = append(whole.dates, part.dates...), append(whole.lines, part.lines...)
 	}
@@ -134,7 +143,10 @@ func (c *cursor) indicator(text string, of *indicator) float64 {
 	if of.isDefault {
 		return c.defaultLabel(text, of.index)
 	}
-	if last := len(text) - 1; last >= 0 && text[last] > '9' && noIndicator(text) {
+	if value, pointed, ok := cell.Plain(text); ok && (!pointed || c.mark == cell.Point) {
+		return value
+	}
+	if text == "" || noIndicator(text) {
 		return math.NaN()
 	}
 	return c.number(text, of.index, 0).Value
@@ -161,23 +173,34 @@ func (c *cursor) defaultLabel(text string, index int) float64 {
 
 // decide makes a column of categories where most cells are not numbers, and one of numbers otherwise.
 func (c *cursor) decide(of *indicator, texts []string, lines []int32) market.Column {
+	type category struct {
+		name   string
+		weight int // towards the column being text
+	}
+	const remembered = 1024
+	categories := map[string]category{}
+	categoryOf := func(text string) category {
+		found, known := categories[text]
+		if known {
+			return found
+		}
+		if found.name = strings.Clone(nameIn(text)); cell.IsNumber(text) {
+			found.weight = -1
+		} else if !noIndicator(text) {
+			found.weight = 1
+		}
+		if len(categories) < remembered {
+			categories[text] = found
+		}
+		return found
+	}
 	words := 0
 	for _, text := range texts {
-		if cell.IsNumber(text) {
-			words--
-		} else if !noIndicator(text) {
-			words++
-		}
+		words += categoryOf(text).weight
 	}
 	if words > 0 {
-		categories := map[string]string{}
 		for row, text := range texts {
-			category, known := categories[text]
-			if !known {
-				category = strings.Clone(nameIn(text))
-				categories[text] = category
-			}
-			texts[row] = category
+			texts[row] = categoryOf(text).name
 		}
 		return market.TextColumn(of.name, texts)
 	}

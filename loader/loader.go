@@ -79,7 +79,7 @@ func read(ctx context.Context, sources []table.Source, opts Options) (*market.Da
 		return nil, nil, err
 	}
 	data.Holdings.Amendments = amendments
-	return data, summarize(data, files), ctx.Err()
+	return data, summarize(ctx, data, files), ctx.Err()
 }
 
 func (r *reader) advance(bytes int64) {

@@ -41,7 +41,7 @@ func mergeHoldings(ctx context.Context, files []*file) (h market.Holdings, err e
 	for i, f := range files {
 		for _, part := range f.holdings {
 			l.parts = append(l.parts, ledgerPart{part, f, stockAt[i], entries, l.spellings})
-			entries, l.spellings = entries+len(part.entries), l.spellings+len(part.ids)
+			entries, l.spellings = entries+len(part.entries), l.spellings+len(part.holders)
 		}
 	}
 	first, last, err := l.dateRange()
@@ -49,7 +49,9 @@ func mergeHoldings(ctx context.Context, files []*file) (h market.Holdings, err e
 		return h, err
 	}
 	var holderAt []int32
-	h.Holders, holderAt = l.numberHolders()
+	if h.Holders, holderAt, err = l.numberHolders(ctx); err != nil {
+		return h, err
+	}
 	l.part, l.holder, l.stock = make([]int32, entries), make([]int32, entries), make([]int32, entries)
 	order, days := make([]int32, entries), make([]int32, entries)
 	if err := parallel.For(ctx, len(l.parts), func(_, p int) {
@@ -112,33 +114,47 @@ func (l *ledger) dateRange() (first, last market.Date, err error) {
 
 // numberHolders lists the holders by id, each under its commonest spelling at its newest date, and
 // returns the position of each part's each spelling.
-func (l *ledger) numberHolders() (holders []market.Holder, positions []int32) {
-	spelt, ids := make([]market.Holder, 0, l.spellings), make([]string, 0, l.spellings)
-	for _, part := range l.parts {
-		ids = append(ids, part.ids...)
-		for i, id := range part.ids {
-			spelt = append(spelt, market.Holder{ID: id, Name: part.names[i]})
+func (l *ledger) numberHolders(ctx context.Context) (holders []market.Holder, positions []int32, err error) {
+	ids, spelt := make([]string, l.spellings), make([]*market.Holder, l.spellings)
+	if err := parallel.For(ctx, len(l.parts), func(_, p int) {
+		part := &l.parts[p]
+		for i := range part.holders {
+			ids[part.firstSpelling+i], spelt[part.firstSpelling+i] = part.holders[i].ID, &part.holders[i]
 		}
 		for i := range part.entries {
 			e := &part.entries[i]
-			if s := &spelt[part.firstSpelling+int(e.holder)]; e.date > s.NameDate {
+			if s := &part.holders[e.holder]; e.date > s.NameDate {
 				s.NameDate, s.NameRows = e.date, 1
 			} else if e.date == s.NameDate {
 				s.NameRows++
 			}
 		}
+	}); err != nil {
+		return nil, nil, err
 	}
-	order := sortedOrder(ids)
-	holders, positions = make([]market.Holder, 0, len(ids)), make([]int32, len(ids))
-	var group []market.Holder
-	for start, end := 0, 0; start < len(order); start = end {
-		for group = group[:0]; end < len(order) && ids[order[end]] == ids[order[start]]; end++ {
-			group, positions[order[end]] = append(group, spelt[order[end]]), int32(len(holders))
+	order, starts := sortedOrder(ids), make([]int32, 0, len(ids)+1)
+	for i, at := range order {
+		if i == 0 || ids[at] != ids[order[i-1]] {
+			starts = append(starts, int32(i))
 		}
-		holders = append(holders, commonestSpelling(group))
 	}
-	packNames(holders)
-	return holders, positions
+	holders, positions, starts = make([]market.Holder, len(starts)), make([]int32, len(ids)), append(starts, int32(len(ids)))
+	return holders, positions, parallel.Chunks(ctx, len(holders), 2048, func(_, from, to int) {
+		var group []market.Holder
+		for h := from; h < to; h++ {
+			group = group[:0]
+			for _, at := range order[starts[h]:starts[h+1]] {
+				group, positions[at] = append(group, *spelt[at]), int32(h)
+			}
+			holders[h] = commonestSpelling(group)
+		}
+		pack(2*(to-from), func(i int) *string {
+			if i%2 == 0 {
+				return &holders[from+i/2].ID
+			}
+			return &holders[from+i/2].Name
+		})
+	})
 }
 
 func commonestSpelling(group []market.Holder) (best market.Holder) {
@@ -161,19 +177,4 @@ func commonestSpelling(group []market.Holder) (best market.Holder) {
 		return market.Holder{ID: group[0].ID, Name: strings.TrimPrefix(group[0].ID, market.IDPrefix)}
 	}
 	return best
-}
-
-// packNames copies the names into one string, so that they do not keep their files in memory.
-func packNames(holders []market.Holder) {
-	size := 0
-	for i := range holders {
-		size += len(holders[i].Name)
-	}
-	var packed strings.Builder
-	packed.Grow(size)
-	for i := range holders {
-		start := packed.Len()
-		packed.WriteString(holders[i].Name)
-		holders[i].Name = packed.String()[start:]
-	}
 }

@@ -22,6 +22,7 @@ func mergeIssuers(ctx context.Context, files []*file) (all market.Issuers, err e
 	var statements []statement
 	byName := map[string][]*market.Column{} // by file
 	for i, f := range files {
+		statements = slices.Grow(statements, len(f.issuers.stocks))
 		for row, stock := range f.issuers.stocks {
 			statements = append(statements, statement{stockAt[i][stock], f.issuers.dates[row], int32(i), int32(row)})
 		}
@@ -42,19 +43,24 @@ func mergeIssuers(ctx context.Context, files []*file) (all market.Issuers, err e
 	slices.SortFunc(statements, func(a, b statement) int {
 		return cmp.Or(int(a.stock-b.stock), int(a.date-b.date), int(a.file-b.file), int(a.row-b.row))
 	})
-	rowOf := make([]int32, len(statements))
+	rowOf, fileRows := make([]int32, len(statements)), make([]int32, len(statements))
+	all.Stocks, all.Dates = slices.Grow(all.Stocks, len(statements)), slices.Grow(all.Dates, len(statements))
 	for i, s := range statements {
 		if i > 0 && s.stock == statements[i-1].stock && s.date == statements[i-1].date {
 			placeOf(s).count(merged("describes the same statement as another row"))
 		} else {
 			all.Stocks, all.Dates = append(all.Stocks, ids[s.stock]), append(all.Dates, s.date)
 		}
-		rowOf[i] = int32(len(all.Stocks) - 1)
+		rowOf[i], fileRows[i] = int32(len(all.Stocks)-1), s.row
 	}
 	names := sortedKeys(byName)
 	all.Columns = slices.Grow(all.Columns, len(names))[:len(names)]
 	return all, forEach(ctx, len(names), func(c int) error {
 		sources, joined := byName[names[c]], &all.Columns[c]
+		if len(files) == 1 && len(all.Stocks) == len(statements) {
+			*joined = sources[0].Pick(fileRows)
+			return nil
+		}
 		if slices.ContainsFunc(sources, func(source *market.Column) bool { return source != nil && source.Type == market.Text }) {
 			*joined = market.TextColumn(names[c], make([]string, len(all.Stocks)))
 		} else {

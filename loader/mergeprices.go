@@ -103,10 +103,10 @@ func (p *panel) fillQuotes(ctx context.Context, f *file, stockAt []int32) error 
 	return ctx.Err()
 }
 
-// fillGrid turns a grid into the panel's columns a band of stocks at a time, which keeps both in cache
-// and gives each stock to one worker, even where the grid has it twice.
+// fillGrid turns a grid into the panel's columns in tiles that stay in cache. A band of stocks has
+// one worker, even where the grid has a stock twice.
 func (p *panel) fillGrid(ctx context.Context, f *file, stockAt []int32) error {
-	const band = 16
+	const band, run = 128, 16
 	g := f.grid
 	bands := make([][]int, len(p.Stocks)/band+1)
 	for i, own := range g.stocks {
@@ -125,19 +125,22 @@ func (p *panel) fillGrid(ctx context.Context, f *file, stockAt []int32) error {
 		}
 		seen[key] = true
 	}
+	days := make([]int32, len(g.days))
+	for d, day := range g.days {
+		days[d] = p.dayAt[day-p.origin]
+	}
 	return forEach(ctx, len(bands), func(b int) error {
-		series := make([][]float64, len(bands[b]))
-		for k, i := range bands[b] {
-			series[k] = p.Closes[stockAt[g.stocks[i]]]
-		}
-		for d, day := range g.days {
-			at := p.dayAt[day-p.origin]
-			for k, i := range bands[b] {
-				value, line := g.at(i, d)
-				if held := &series[k][at]; math.IsNaN(*held) {
-					*held = value
-				} else if *held != value && !math.IsNaN(value) {
-					return p.twoCloses(place{f, line}, stockAt[g.stocks[i]], day, value)
+		for from := 0; from < len(days); from += run {
+			for _, i := range bands[b] {
+				stock := stockAt[g.stocks[i]]
+				closes := p.Closes[stock]
+				for d := from; d < min(from+run, len(days)); d++ {
+					value := g.at(i, d)
+					if held := &closes[days[d]]; math.IsNaN(*held) {
+						*held = value
+					} else if *held != value && !math.IsNaN(value) {
+						return p.twoCloses(place{f, g.line(i, d)}, stock, g.days[d], value)
+					}
 				}
 			}
 		}
@@ -165,8 +168,8 @@ func (p *panel) find(stock int32, day market.Date, value float64) place {
 		}
 		for s, own := range f.grid.stocks {
 			for d := 0; p.stockAt[i][own] == stock && d < len(f.grid.days); d++ {
-				if found, line := f.grid.at(s, d); f.grid.days[d] == day && found == value {
-					return place{f, line}
+				if f.grid.days[d] == day && f.grid.at(s, d) == value {
+					return place{f, f.grid.line(s, d)}
 				}
 			}
 		}

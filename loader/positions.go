@@ -162,8 +162,8 @@ func (r *positionReader) add(row table.Row, f *filing) error {
 	}
 	var known bool
 	if e.holder, known = r.byText[f.accession]; !known {
-		e.holder = int32(len(r.ids))
-		r.byText[f.accession], r.ids, r.names = e.holder, append(r.ids, f.manager.ID), append(r.names, f.manager.Name)
+		e.holder = int32(len(r.holders))
+		r.byText[f.accession], r.holders = e.holder, append(r.holders, f.manager)
 	}
 	cusip, stocks := row.Cell(r.fields[cusipField]), &r.stocks
 	if e.stock, known = stocks.byText[cusip]; !known {

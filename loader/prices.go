@@ -47,12 +47,19 @@ type grid struct {
 	lines  []int32
 }
 
-// at returns the close of the grid's stock and day at the given positions, and its line.
-func (g *grid) at(stock, day int) (float64, int32) {
+// at returns the close of the grid's stock and day at the given positions.
+func (g *grid) at(stock, day int) float64 {
 	if g.across {
-		return g.rows[stock][day], g.lines[stock]
+		return g.rows[stock][day]
 	}
-	return g.rows[day][stock], g.lines[day]
+	return g.rows[day][stock]
+}
+
+func (g *grid) line(stock, day int) int32 {
+	if g.across {
+		return g.lines[stock]
+	}
+	return g.lines[day]
 }
 
 func (in *input) readPrices(ctx context.Context) error {
@@ -149,8 +156,8 @@ func (in *input) readGrid(ctx context.Context) error {
 			return
 		}
 		closes := make([]float64, len(in.series))
-		for i := range closes {
-			if closes[i] = c.close(in.series[i].index); !(closes[i] > 0) {
+		for i, index := range in.numberColumns {
+			if closes[i] = c.close(index); !(closes[i] > 0) {
 				p.note(closes[i])
 			}
 		}

@@ -19,6 +19,9 @@ type keyed struct {
 // Shareholders' names share long beginnings and lie all over a file, so comparing them as strings is
 // slow. This sorts by eight bytes at a time, held beside the position, and then the runs that tie, in parallel.
 func sortedOrder(keys []string) []int32 {
+	if slices.IsSorted(keys) {
+		return inOrder(len(keys))
+	}
 	items, spare := make([]keyed, len(keys)), make([]keyed, len(keys))
 	for i := range items {
 		items[i].at = int32(i)
@@ -36,6 +39,14 @@ func sortedOrder(keys []string) []int32 {
 	order := make([]int32, len(items))
 	for i, item := range items {
 		order[i] = item.at
+	}
+	return order
+}
+
+func inOrder(n int) []int32 {
+	order := make([]int32, n)
+	for i := range order {
+		order[i] = int32(i)
 	}
 	return order
 }

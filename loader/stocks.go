@@ -23,8 +23,9 @@ type stockList struct {
 	position []int32 // in the file's list, once it is made
 	mentions map[mention]int32
 
-	lastText string
-	last     int32
+	seldomRepeated bool
+	lastText       string
+	last           int32
 }
 
 // mention is a company's name, met in passing in a number of rows.
@@ -35,20 +36,30 @@ type mention struct {
 	rows           int32
 }
 
+// reserve makes room for a part in which most rows have a stock of their own, so that looking one up would not pay.
+func (s *stockList) reserve(rows int) {
+	s.ids, s.names, s.used = make([]string, 0, rows), make([]string, 0, rows), make([]bool, 0, rows)
+	s.seldomRepeated = true
+}
+
 func (s *stockList) add(text string) int32 {
-	if text == s.lastText && s.byText != nil {
-		return s.last
+	switch {
+	case text == "":
+		return noStock
+	case text == s.lastText:
+	case s.seldomRepeated:
+		s.lastText, s.last = text, s.insert(nameIn(text))
+	default:
+		at, known := s.byText[text]
+		if !known {
+			if at = s.insert(nameIn(text)); s.byText == nil {
+				s.byText = map[string]int32{}
+			}
+			s.byText[text] = at
+		}
+		s.lastText, s.last = text, at
 	}
-	if s.byText == nil {
-		s.byText, s.mentions = map[string]int32{}, map[mention]int32{}
-	}
-	at, known := s.byText[text]
-	if !known {
-		at = s.insert(nameIn(text))
-		s.byText[text] = at
-	}
-	s.lastText, s.last = text, at
-	return at
+	return s.last
 }
 
 func (s *stockList) insert(text string) int32 {
@@ -56,7 +67,7 @@ func (s *stockList) insert(text string) int32 {
 	switch {
 	case text == "":
 		return noStock
-	case !isCode && cell.IsNumber(text) && !strings.ContainsAny(text, "KMBTkmbt"), strings.ContainsAny(text, "-/") && text[0] <= '9' && isDate(text):
+	case !isCode && cell.IsNumber(text) && !strings.ContainsAny(text, "KMBTkmbt"), text[0] <= '9' && !cell.Digits(text) && strings.ContainsAny(text, "-/") && isDate(text):
 		return slippedStock
 	case isCode:
 		text = ""
@@ -74,6 +85,9 @@ func (s *stockList) use(stock int32, date market.Date, name, fullName string) {
 		name, fullName = own, own
 	}
 	if name != "" || fullName != "" {
+		if s.mentions == nil {
+			s.mentions = map[mention]int32{}
+		}
 		s.mentions[mention{stock: stock, date: date, name: name, fullName: fullName}]++
 	}
 }
@@ -96,8 +110,11 @@ func (c *cursor) stockOf(list *stockList, index int) (stock int32, ok bool) {
 // numberStocks makes the file's list of stocks from those of its parts, and restores the leading
 // zeros of codes in a column that is known, or seen, to hold longer ones.
 func (f *file) numberStocks(lists []*stockList, known trait) {
-	width := 0
-	var ids []string
+	width, count := 0, 0
+	for _, list := range lists {
+		count += len(list.ids)
+	}
+	ids := make([]string, 0, count)
 	for _, list := range lists {
 		for i, id := range list.ids {
 			if list.used[i] {
@@ -144,6 +161,9 @@ func withZeros(id string, width int) string {
 
 // mergeStocks returns the sorted ids of all the files' stocks and, for each file, where its own are among them.
 func mergeStocks(files []*file) (ids []string, positions [][]int32) {
+	if len(files) == 1 {
+		return files[0].stocks, [][]int32{inOrder(len(files[0].stocks))}
+	}
 	for _, f := range files {
 		ids = append(ids, f.stocks...)
 	}
@@ -156,14 +176,33 @@ func mergeStocks(files []*file) (ids []string, positions [][]int32) {
 
 // distinct returns the different keys in order, as copies that keep no file in memory, and each key's position among them.
 func distinct(keys []string) (sorted []string, positions []int32) {
-	positions = make([]int32, len(keys))
+	positions, sorted = make([]int32, len(keys)), make([]string, 0, len(keys))
 	for _, at := range sortedOrder(keys) {
 		if len(sorted) == 0 || keys[at] != sorted[len(sorted)-1] {
-			sorted = append(sorted, strings.Clone(keys[at]))
+			sorted = append(sorted, keys[at])
 		}
 		positions[at] = int32(len(sorted) - 1)
 	}
-	return slices.Clip(sorted), positions
+	if len(sorted) < len(keys)/2 {
+		sorted = slices.Clone(sorted)
+	}
+	pack(len(sorted), func(i int) *string { return &sorted[i] })
+	return sorted, positions
+}
+
+// pack moves strings into one of their own, so that they keep no file in memory.
+func pack(count int, at func(int) *string) {
+	size := 0
+	for i := range count {
+		size += len(*at(i))
+	}
+	var packed strings.Builder
+	packed.Grow(size)
+	for i := range count {
+		text, start := at(i), packed.Len()
+		packed.WriteString(*text)
+		*text = packed.String()[start:]
+	}
 }
 
 func listsOf[T any](parts []*T, list func(*T) *stockList) []*stockList {

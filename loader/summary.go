@@ -2,6 +2,7 @@ package loader
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -152,8 +153,8 @@ func (f *file) setDates(dates map[market.Date]bool) {
 	}
 }
 
-func summarize(data *market.Dataset, files []*file) *Summary {
-	s := &Summary{Warnings: warnings(data, files)}
+func summarize(ctx context.Context, data *market.Dataset, files []*file) *Summary {
+	s := &Summary{Warnings: warnings(ctx, data, files)}
 	for _, f := range files {
 		if f.unread != nil {
 			continue

@@ -2,11 +2,13 @@ package loader
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
+	"github.com/stakegraph/stakegraph/internal/parallel"
 	"github.com/stakegraph/stakegraph/market"
 )
 
@@ -34,7 +36,7 @@ const (
 	WarnFewShared    = "few-shared-codes"
 )
 
-func warnings(data *market.Dataset, files []*file) []Warning {
+func warnings(ctx context.Context, data *market.Dataset, files []*file) []Warning {
 	all := []Warning{}
 	warn := func(code, message string, cases []string, count int) {
 		if count = max(count, len(cases)); count > 0 {
@@ -61,7 +63,7 @@ func warnings(data *market.Dataset, files []*file) []Warning {
 	warn(WarnOver100, "Stakes in a stock total over 100%, as when indirect stakes are listed beside direct ones", cases, count)
 	cases, count = similarNames(data)
 	warn(WarnSimilarNames, "Shareholders' names differ only by a legal suffix; to merge any, load its line in a file headed alias,holder", cases, count)
-	jumps, count, flat := suspectPrices(&data.Prices, files)
+	jumps, count, flat := suspectPrices(ctx, &data.Prices, files)
 	warn(WarnPriceJump, "Prices jump as at a split that is not adjusted for; prefer adjusted closes", jumps, count)
 	warn(WarnNoReturns, "Stocks have a constant price or no positive one, and are left out of correlations", flat, 0)
 	return all
@@ -105,31 +107,45 @@ func overfullStocks(h *market.Holdings) ([]string, int) {
 	})
 }
 
-func suspectPrices(p *market.Prices, files []*file) (jumps []string, count int, flat []string) {
+// jump is a change from one day's close to the next, by a ratio above 1.
+type jump struct {
+	stock, day int
+	size       float64
+}
+
+// findJumps returns a stock's suspect jumps, and whether it has no return but zero.
+func findJumps(stock int, closes []float64) (jumps []jump, flat bool) {
 	// A 2-for-1 split halves the price; this allows for a rise of a fifth on the same day.
 	const suspectFall, fewestForConstant = 0.6, 3
-	type jump struct {
-		stock, day int
-		size       float64
-	}
-	var found []jump
-	for stock, closes := range p.Closes {
-		positive, changes, before, last := 0, 0, math.NaN(), 0.0
-		for day, now := range closes {
-			if now > 0 {
-				if now < suspectFall*before || before < suspectFall*now {
-					found = append(found, jump{stock, day, max(now/before, before/now)})
-				}
-				if positive++; now != last {
-					changes++
-				}
-				before, last = now, now
-			} else {
-				before = math.NaN()
-			}
+	positive, varies, first, before := 0, false, 0.0, math.NaN()
+	for day, now := range closes {
+		if !(now > 0) {
+			before = math.NaN()
+			continue
 		}
-		if positive == 0 || changes == 1 && positive >= fewestForConstant {
-			flat = append(flat, p.Stocks[stock])
+		if now < suspectFall*before || before < suspectFall*now {
+			jumps = append(jumps, jump{stock, day, max(now/before, before/now)})
+		}
+		if positive++; positive == 1 {
+			first = now
+		}
+		before, varies = now, varies || now != first
+	}
+	return jumps, positive == 0 || !varies && positive >= fewestForConstant
+}
+
+func suspectPrices(ctx context.Context, p *market.Prices, files []*file) (jumps []string, count int, flat []string) {
+	byStock, isFlat := make([][]jump, len(p.Stocks)), make([]bool, len(p.Stocks))
+	if parallel.Chunks(ctx, len(p.Stocks), 32, func(_, from, to int) {
+		for stock := from; stock < to; stock++ {
+			byStock[stock], isFlat[stock] = findJumps(stock, p.Closes[stock])
+		}
+	}) != nil {
+		return nil, 0, nil
+	}
+	for stock, id := range p.Stocks {
+		if isFlat[stock] {
+			flat = append(flat, id)
 		}
 	}
 	for _, f := range files {
@@ -140,7 +156,7 @@ func suspectPrices(p *market.Prices, files []*file) (jumps []string, count int, 
 		}
 	}
 	slices.Sort(flat)
-	jumps, count = worstFirst(found, func(j jump) float64 { return j.size }, func(j jump) string {
+	jumps, count = worstFirst(slices.Concat(byStock...), func(j jump) float64 { return j.size }, func(j jump) string {
 		return fmt.Sprintf("%s: %g to %g on %s", p.Stocks[j.stock], p.Closes[j.stock][j.day-1], p.Closes[j.stock][j.day], p.Days[j.day])
 	})
 	return jumps, count, slices.Compact(flat)

@@ -22,7 +22,9 @@ const IDPrefix = "id:"
 func HolderID(name string) string {
 	var buffer [192]byte
 	key, ok := keepAlphanumeric(buffer[:0], name, true)
-	if ok && len(key) > 0 {
+	if ok && string(key) == name {
+		return name
+	} else if ok && len(key) > 0 {
 		return string(key)
 	}
 	folded := cases.Fold().String(norm.NFKC.String(name))
@@ -37,17 +39,24 @@ func HolderID(name string) string {
 // name; with plainOnly it gives up at any other character.
 func keepAlphanumeric(key []byte, name string, plainOnly bool) ([]byte, bool) {
 	afterDigit, separated := false, false
-	for i, r := range name {
+	for name != "" {
+		if run := hanPrefix(name); run > 0 {
+			key, name, afterDigit = append(key, name[:run]...), name[run:], false
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(name)
+		name = name[size:]
 		digit := false
 		switch {
-		case r >= 0x4E00 && r <= 0x9FFF:
-			key = append(key, name[i:i+3]...)
-			afterDigit = false
-			continue
 		case r >= 'a' && r <= 'z':
 		case r >= 'A' && r <= 'Z':
 			r += 'a' - 'A'
-		case r >= utf8.RuneSelf && plainOnly:
+		case r >= '0' && r <= '9':
+			digit = true
+		case r < utf8.RuneSelf:
+			separated = true
+			continue
+		case plainOnly:
 			return key, false
 		case unicode.IsDigit(r):
 			digit = true
@@ -62,6 +71,14 @@ func keepAlphanumeric(key []byte, name string, plainOnly bool) ([]byte, bool) {
 		afterDigit, separated = digit, false
 	}
 	return key, true
+}
+
+// hanPrefix returns the length in bytes of the run of U+4E00 to U+9FFF that s starts with.
+func hanPrefix(s string) (n int) {
+	for n+2 < len(s) && (s[n]-0xE5 < 5 || s[n] == 0xE4 && s[n+1] >= 0xB8) && s[n+1]&0xC0 == 0x80 && s[n+2]&0xC0 == 0x80 {
+		n += 3
+	}
+	return n
 }
 
 // StockID returns the id of the company that text names: its normalised code,
@@ -81,7 +98,10 @@ func StockID(text string) string {
 // ("BRK-B" gives "BRK.B"). Lost leading zeros are not restored, since only the
 // rest of a column can tell that they were lost.
 func StockCode(text string) (string, bool) {
-	text = strings.Trim(norm.NFKC.String(text), " \t'\"=")
+	if allLetters(text) && codeShaped(text) || allDigits(text) && len(text) < 8 {
+		return text, true
+	}
+	text = strings.TrimSuffix(strings.Trim(norm.NFKC.String(text), " \t'\"="), ".")
 	code := strings.ToUpper(text)
 	code = strings.TrimSuffix(strings.TrimSuffix(code, " EQUITY"), " US")
 	if !codeShaped(code) || isWord(text) {

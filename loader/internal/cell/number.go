@@ -2,6 +2,7 @@ package cell
 
 import (
 	"math"
+	"math/bits"
 	"strconv"
 	"strings"
 
@@ -20,6 +21,11 @@ var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1
 // whether it has the point. Up to 15 digits and their power of ten are both exact in a float64, so
 // one division rounds correctly.
 func Plain(s string) (value float64, pointed, ok bool) {
+	if len(s) >= 4 && len(s) <= 8 {
+		if value, pointed, ok = short(s); ok {
+			return value, pointed, true
+		}
+	}
 	var mantissa uint64
 	start, point := 0, -1
 	if s != "" && s[0] == '-' {
@@ -47,6 +53,32 @@ func Plain(s string) (value float64, pointed, ok bool) {
 		value = 0 - value // not -value, which would make a negative zero
 	}
 	return value, point >= 0, true
+}
+
+// short reads four to eight characters, digits with at most one point, as one machine word. Prices
+// vary in length at random, so a loop over their digits would be mispredicted at nearly every one.
+func short(s string) (value float64, pointed, ok bool) {
+	const ones = 0x0101010101010101
+	head, tail := s[:4], s[len(s)-4:]
+	padding := uint(8-len(s)) * 8 & 63
+	// The digits, the last in the top byte, with zeros before them.
+	digits := uint64(uint32(head[0])|uint32(head[1])<<8|uint32(head[2])<<16|uint32(head[3])<<24^0x30303030)<<padding |
+		uint64(uint32(tail[0])|uint32(tail[1])<<8|uint32(tail[2])<<16|uint32(tail[3])<<24^0x30303030)<<32
+	decimals := 0
+	if others := digits & (0xF0 * ones); others != 0 {
+		at := uint(bits.TrailingZeros64(others)) & 56
+		if byte(digits>>at) != '.'^'0' {
+			return 0, false, false
+		}
+		before := uint64(1)<<at - 1
+		digits, decimals, pointed = digits&^(before<<8|0xFF)|digits&before<<8, int(7-at/8), true
+	}
+	if (digits|(digits+6*ones))&(0xF0*ones) != 0 {
+		return 0, false, false
+	}
+	digits = (digits*10 + digits>>8) & 0x00FF00FF00FF00FF
+	digits = (digits*100 + digits>>16) & 0x0000FFFF0000FFFF
+	return float64(uint32(digits*10000+digits>>32)) / powersOfTen[decimals&7], pointed, true
 }
 
 // Number is a value read from a cell.
@@ -95,7 +127,7 @@ func ParseNumber(s string, mark byte, shift int) (Number, bool) {
 
 // IsNumber reports whether s is a number with either decimal mark.
 func IsNumber(s string) bool {
-	if _, _, ok := Plain(s); ok || !strings.ContainsAny(s, "0123456789０１２３４５６７８９") {
+	if _, _, ok := Plain(s); ok || !strings.ContainsFunc(s, func(r rune) bool { return r >= '0' && r <= '9' || r >= '０' && r <= '９' }) {
 		return ok
 	}
 	_, point := ParseNumber(s, Point, 0)

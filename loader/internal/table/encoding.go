@@ -12,6 +12,7 @@ import (
 	"github.com/wlynxg/chardet/lookup"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/transform"
 
 	"github.com/stakegraph/stakegraph/internal/parallel"
 )
@@ -53,7 +54,7 @@ func (t *Table) decode(ctx context.Context, data []byte, name string) (string, e
 	}
 	if err := parallel.For(ctx, len(pieces), func(_, i int) {
 		// Decoders do not fail: they write U+FFFD for what they cannot read.
-		pieces[i], _ = found.NewDecoder().Bytes(pieces[i])
+		pieces[i], _, _ = transform.Append(found.NewDecoder(), make([]byte, 0, len(pieces[i])*3/2), pieces[i])
 	}); err != nil {
 		return "", err
 	}

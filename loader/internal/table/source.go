@@ -3,6 +3,7 @@ package table
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -13,6 +14,8 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zip"
+
+	"github.com/stakegraph/stakegraph/loader/internal/inflate"
 )
 
 const (
@@ -128,7 +131,7 @@ func (s Source) Tables(ctx context.Context, opts Options) ([]*Table, error) {
 }
 
 // read calls use with the source's bytes, with any gzip undone.
-func (s Source) read(use func(r io.Reader, gzipped bool) error) error {
+func (s Source) read(use func(r io.Reader) error) error {
 	file, err := s.open()
 	if err != nil {
 		return unreadable(s.Name, err)
@@ -136,42 +139,49 @@ func (s Source) read(use func(r io.Reader, gzipped bool) error) error {
 	defer file.Close()
 	buffered := bufio.NewReaderSize(file, int(min(s.Size, 256<<10)))
 	if magic, _ := buffered.Peek(len(gzipMagic)); string(magic) != gzipMagic {
-		return use(buffered, false)
+		return use(buffered)
 	}
 	unpacked, err := gzip.NewReader(buffered)
 	if err != nil {
 		return unreadable(s.Name, err)
 	}
-	return use(unpacked, true)
+	return use(unpacked)
 }
 
-// load returns the source's bytes. A large one is first measured against the limits without being kept.
+// load returns the source's bytes, with any gzip undone. A large one is first measured against the
+// limits without being kept.
 func (s Source) load(ctx context.Context) (data []byte, err error) {
-	const trusted, usualRatio = 192 << 20, 4
-	fill := func(r io.Reader, expected, limit int64) error {
-		buffer := bytes.NewBuffer(make([]byte, 0, expected+bytes.MinRead))
-		_, err := buffer.ReadFrom(io.LimitReader(r, limit))
-		data = buffer.Bytes()
-		return unreadable(s.Name, err)
-	}
+	const trusted = 192 << 20
 	if s.Size < trusted {
-		err = s.read(func(r io.Reader, gzipped bool) error {
-			if gzipped {
-				return fill(r, min(usualRatio*s.Size, trusted), trusted)
-			}
-			return fill(r, s.Size, trusted)
-		})
-		if err != nil || len(data) < trusted {
-			return data, err
+		file, err := s.open()
+		if err != nil {
+			return nil, unreadable(s.Name, err)
+		}
+		defer file.Close()
+		if data, err = readAll(file, s.Size); err == nil && len(data) > 8 && bytes.HasPrefix(data, []byte(gzipMagic)) {
+			data, err = gunzip(data, trusted)
+		}
+		if !errors.Is(err, inflate.ErrLimit) {
+			return data, unreadable(s.Name, err)
 		}
 	}
-	data = nil
 	var size int64
-	if err = s.read(func(r io.Reader, _ bool) error { size, err = measure(ctx, s.Name, r); return err }); err != nil {
+	if err = s.read(func(r io.Reader) error { size, err = measure(ctx, s.Name, r); return err }); err == nil {
+		err = s.read(func(r io.Reader) error { data, err = readAll(r, size); return unreadable(s.Name, err) })
+	}
+	return data, err
+}
+
+// readAll reads a stream of a known size to its end, which is where a checksum is verified.
+func readAll(r io.Reader, size int64) ([]byte, error) {
+	data := make([]byte, size)
+	if _, err := io.ReadFull(r, data); err != nil {
 		return nil, err
 	}
-	err = s.read(func(r io.Reader, _ bool) error { return fill(r, size, MaxFileBytes) })
-	return data, err
+	if _, err := io.ReadFull(r, make([]byte, 1)); !errors.Is(err, io.EOF) {
+		return nil, cmp.Or(err, errors.New("it is still being written"))
+	}
+	return data, nil
 }
 
 // measure returns the size of a stream, or the limit that it breaks.

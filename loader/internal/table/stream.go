@@ -11,7 +11,7 @@ import (
 // StreamTabs reads tab-separated UTF-8 text with no quoting, as the SEC writes it, without holding it
 // whole. It calls visit with each successive block of rows, as a part that stays valid afterwards.
 func (s Source) StreamTabs(ctx context.Context, visit func(Part) error) error {
-	return s.read(func(r io.Reader, _ bool) error {
+	return s.read(func(r io.Reader) error {
 		return eachBlock(ctx, s.Name, r, func(block []byte, line int) error {
 			text := string(block)
 			if line == 1 {

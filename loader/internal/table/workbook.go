@@ -2,21 +2,25 @@ package table
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/xml"
 	"fmt"
-	"io"
+	"hash/crc32"
 	"path"
 	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/klauspost/compress/zip"
+
+	"github.com/stakegraph/stakegraph/loader/internal/inflate"
 )
 
 // workbook is what the sheets of an xlsx file share. Its small parts are read with encoding/xml, and
 // the two large ones, shared strings and sheets, with the tag scanner, which is many times faster.
 type workbook struct {
 	name     string
+	data     []byte
 	files    map[string]*zip.File
 	shared   []string
 	formats  []numberFormat // by cell style
@@ -85,7 +89,7 @@ func openWorkbook(name string, data []byte) (*workbook, error) {
 	if err != nil {
 		return nil, unreadable(name, err)
 	}
-	book := &workbook{name: name, files: map[string]*zip.File{}}
+	book := &workbook{name: name, data: data, files: map[string]*zip.File{}}
 	var total uint64
 	for _, file := range archive.File {
 		book.files[strings.ToLower(strings.ReplaceAll(file.Name, `\`, "/"))] = file
@@ -123,14 +127,16 @@ func (b *workbook) read(part string) ([]byte, error) {
 	if delete(b.files, part); file == nil || file.UncompressedSize64/mostDeflate > file.CompressedSize64 {
 		return nil, complain(b.name, 0, "the workbook is damaged: it lacks %s", part)
 	}
-	r, err := file.Open()
-	if err != nil {
-		return nil, unreadable(b.name, err)
+	offset, err := file.DataOffset()
+	if err != nil || offset < 0 || offset > int64(len(b.data)) {
+		return nil, unreadable(b.name, cmp.Or(err, zip.ErrFormat))
 	}
-	defer r.Close()
-	content := make([]byte, file.UncompressedSize64)
-	if _, err = io.ReadFull(r, content); err == nil {
-		_, err = io.Copy(io.Discard, r) // reaching the end verifies the checksum
+	size, content := int(file.UncompressedSize64), b.data[offset:]
+	if file.Method == zip.Deflate {
+		content, _, err = inflate.Append(make([]byte, 0, size+inflate.Slack), content, size)
+	}
+	if content = content[:min(size, len(content))]; err == nil && crc32.ChecksumIEEE(content) != file.CRC32 {
+		err = zip.ErrChecksum
 	}
 	return content, unreadable(b.name, err)
 }
