@@ -3,7 +3,8 @@
 //
 // The learners live in the packages below this one. They do no I/O, use as many
 // threads as GOMAXPROCS allows, and give the same model for the same table,
-// settings and seed on any number of threads.
+// settings and seed on any number of threads. Random samples go by a row's position,
+// so sort the rows first where their order should not matter.
 package models
 
 import (

@@ -91,7 +91,8 @@ def estimator(model: str, classify: bool) -> Any:
 
 
 def measure(problem: Problem, model: str, folds: int, repeats: int) -> dict[str, Any]:
-    features = problem.features if model == "lightgbm" else pd.get_dummies(problem.features, dtype=float)
+    native_categories = model == "lightgbm" and "category" in list(problem.features.dtypes)
+    features = problem.features if native_categories else pd.get_dummies(problem.features, dtype=float).to_numpy()
     fold_of = splitmix64(len(features)) % np.uint64(FOLDS)
     seconds, scores = [], []
     for fold in range(folds):

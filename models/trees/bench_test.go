@@ -9,13 +9,6 @@ import (
 	"github.com/stakegraph/stakegraph/models/internal/testtable"
 )
 
-func learnerNamed(tb testing.TB, name string) models.Learner {
-	tb.Helper()
-	learner, err := New(name, 1)
-	require.NoError(tb, err)
-	return learner
-}
-
 func eachRealFit(b *testing.B, run func(b *testing.B, problem testtable.Problem, learner models.Learner)) {
 	for _, table := range testtable.RealNames() {
 		b.Run(table, func(b *testing.B) {

@@ -3,7 +3,6 @@ package trees
 import (
 	"context"
 	"errors"
-	"math"
 	"math/rand/v2"
 
 	"github.com/stakegraph/stakegraph/internal/parallel"
@@ -12,8 +11,8 @@ import (
 )
 
 // Boosting is gradient boosting of trees, on the log loss or the squared error. Each
-// round fits a tree to the gradients and gives a leaf the Newton step −Rate·G/(H+L2).
-// Start from [GBDT], [XGBoost] or [LightGBM].
+// round fits a tree to the gradients and gives a leaf the Newton step −Rate·G/(H+L2), of
+// at most 1 in log-odds. Start from [GBDT], [XGBoost] or [LightGBM].
 type Boosting struct {
 	Rounds    int
 	Rate      float64
@@ -83,7 +82,7 @@ func (b Boosting) Fit(ctx context.Context, table models.Table, labels []float64,
 }
 
 // gradientRows is the share of the gradients that one task computes.
-const gradientRows = 1 << 14
+const gradientRows = 1 << 15
 
 func (b Boosting) boost(ctx context.Context, data tree.Data, labels []float64, loss loss) (ensemble, error) {
 	grower, err := tree.NewGreedyGrower(ctx, data, tree.GreedyOptions{
@@ -122,7 +121,7 @@ func (b Boosting) boost(ctx context.Context, data tree.Data, labels []float64, l
 			}
 			continue
 		}
-		if err := b.step(ctx, &grown, leaves, gradients, scores); err != nil {
+		if err := b.step(ctx, loss.maxStep(), &grown, leaves, gradients, scores); err != nil {
 			return ensemble{}, err
 		}
 		err = parallel.Chunks(ctx, len(skipped), predictRows, func(_, from, to int) {
@@ -138,19 +137,22 @@ func (b Boosting) boost(ctx context.Context, data tree.Data, labels []float64, l
 	return boosted, nil
 }
 
-// step sets each leaf's value from the unrounded gradients, and adds it to its rows' scores.
-func (b Boosting) step(ctx context.Context, grown *tree.Tree, leaves []tree.Leaf, gradients []tree.Gradient, scores []float64) error {
+// step sets each leaf's value and adds it to its rows' scores.
+func (b Boosting) step(ctx context.Context, limit float64, grown *tree.Tree, leaves []tree.Leaf, gradients []tree.Gradient, scores []float64) error {
 	leavesPerTask := 1
 	if len(scores) < 2*gradientRows {
 		leavesPerTask = len(leaves)
 	}
 	return parallel.Chunks(ctx, len(leaves), leavesPerTask, func(_, from, to int) {
 		for _, leaf := range leaves[from:to] {
-			var g, h float64
-			for _, row := range leaf.Rows {
-				g, h = g+gradients[row].G, h+gradients[row].H
+			g, h := leaf.Sum.G, leaf.Sum.H
+			if b.FirstOrder {
+				h = 0
+				for _, row := range leaf.Rows {
+					h += gradients[row].H
+				}
 			}
-			value := -b.Rate * g / math.Max(h+b.L2, minHessian)
+			value := min(max(-b.Rate*g/max(h+b.L2, minHessian), -limit), limit)
 			grown.Nodes[leaf.Node].Value = value
 			for _, row := range leaf.Rows {
 				scores[row] += value

@@ -38,7 +38,7 @@ func (c Cascade) Fit(ctx context.Context, table models.Table, labels []float64, 
 	if c.MaxLayers < 1 || !(c.MinImprovement >= 0 && c.MinImprovement < 1) {
 		return nil, errors.New("a cascade needs MaxLayers of at least 1, and MinImprovement from 0 to below 1")
 	}
-	if err := c.Forest.validate(); err != nil {
+	if err := c.Forest.validate(table.Rows(), forestsPerLayer); err != nil {
 		return nil, err
 	}
 	data, err := prepare(ctx, table, labels, task)

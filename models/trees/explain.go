@@ -87,21 +87,18 @@ func passBack(values [][]float64, before [][][]float64) [][]float64 {
 	return values
 }
 
-// spread adds credit to a row's values by the chain rule of Chen, Lundberg and Lee
-// (2022): the earlier forest's values times the slope credit/Σearlier. That slope
-// explodes where the earlier values cancel. Both forests predict the same label, so it
-// is held between 0 and 1, and what credit is left goes by the sizes of those values.
+// spread adds the credit for an earlier forest's output to a row's values, by the chain
+// rule: that forest's own values times a slope. The usual slope, credit/Σearlier, explodes
+// where those values cancel. All four outputs predict the label itself, so each gets the
+// slope ¼, and what is left of the credit goes by the sizes of the values.
 func spread(values []float64, credit float64, earlier []float64) {
-	sum, size := floats.Sum(earlier), floats.Norm(earlier, 1)
+	const slope = 1.0 / forestsPerLayer
+	rest, size := credit-slope*floats.Sum(earlier), floats.Norm(earlier, 1)
 	if size == 0 {
-		floats.AddConst(credit/float64(len(values)), values)
+		floats.AddConst(rest/float64(len(values)), values)
 		return
 	}
-	var slope float64
-	if sum != 0 {
-		slope = min(max(credit/sum, 0), 1)
-	}
 	for j, value := range earlier {
-		values[j] += slope*value + (credit-slope*sum)*(math.Abs(value)/size)
+		values[j] += slope*value + rest*(math.Abs(value)/size)
 	}
 }

@@ -3,6 +3,7 @@ package trees
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 
@@ -33,7 +34,7 @@ func (Forest) Name() string { return forestName }
 
 // Fit grows the forest.
 func (f Forest) Fit(ctx context.Context, table models.Table, labels []float64, task models.Task) (models.Model, error) {
-	if err := f.validate(); err != nil {
+	if err := f.validate(table.Rows(), 1); err != nil {
 		return nil, err
 	}
 	data, err := prepare(ctx, table, labels, task)
@@ -47,9 +48,16 @@ func (f Forest) Fit(ctx context.Context, table models.Table, labels []float64, t
 	return newModel(f, task, table, data, layer{ensembles: []ensemble{forest}}), nil
 }
 
-func (f Forest) validate() error {
+// maxTreeRows bounds rows × trees. A regression tree takes 30 bytes a row, so this is 3 GB.
+const maxTreeRows = 100_000_000
+
+// validate checks the settings for growing some forests side by side.
+func (f Forest) validate(rows, forests int) error {
 	if f.Trees < 1 || f.MinLeafRows < 1 || f.Features < 0 || f.MaxDepth < 0 {
 		return errors.New("a forest needs Trees and MinLeafRows of at least 1, and Features and MaxDepth of at least 0")
+	}
+	if most := maxTreeRows / forests / f.Trees; rows > most {
+		return fmt.Errorf("the table has %d rows, and %d deep trees take at most %d: use %s", rows, forests*f.Trees, most, lightGBMName)
 	}
 	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/stakegraph/stakegraph/internal/parallel"
@@ -15,8 +14,6 @@ const (
 	binCount   = 256
 	missingBin = 0
 	valueBins  = binCount - 1
-	// edgeSample is how many rows place a column's edges: 128 for each bin.
-	edgeSample = 1 << 15
 )
 
 // Binner maps one feature's values to bins.
@@ -98,8 +95,8 @@ func (b *Binner) applyLevels(values []float64, bins []uint8) {
 	}
 }
 
-// applyEdges is a binary search with no branch to mispredict. NaN is above no
-// bound, not even the first, and so stays in bin 0.
+// applyEdges is a binary search with no branch to mispredict, taken a step at a time over
+// many values so that no step waits for the last. NaN is above no bound, and so stays in bin 0.
 func (b *Binner) applyEdges(values []float64, bins []uint8) {
 	var above [binCount]float64
 	for bin := range above {
@@ -107,15 +104,14 @@ func (b *Binner) applyEdges(values []float64, bins []uint8) {
 	}
 	above[1] = math.Inf(-1)
 	copy(above[2:], b.Edges)
-	for i, value := range values {
-		bin := uint8(oneIf(value > above[128]) << 7)
-		bin |= uint8(oneIf(value > above[bin|64]) << 6)
-		bin |= uint8(oneIf(value > above[bin|32]) << 5)
-		bin |= uint8(oneIf(value > above[bin|16]) << 4)
-		bin |= uint8(oneIf(value > above[bin|8]) << 3)
-		bin |= uint8(oneIf(value > above[bin|4]) << 2)
-		bin |= uint8(oneIf(value > above[bin|2]) << 1)
-		bins[i] = bin | uint8(oneIf(value > above[bin|1]))
+	for from := 0; from < len(values); from += tileRows {
+		tile := values[from:min(from+tileRows, len(values))]
+		found := bins[from:][:len(tile)]
+		for step := uint8(binCount / 2); step > 0; step /= 2 {
+			for i, bin := range found {
+				found[i] = bin | step&-uint8(oneIf(tile[i] > above[bin|step]))
+			}
+		}
 	}
 }
 
@@ -138,45 +134,10 @@ func commonLevels(column models.Column) []int {
 	return levels
 }
 
-// sortedSample returns the values that are present, or one from each of
-// edgeSample equal runs of them, picked at random so that no period in the rows shows.
-func sortedSample(values []float64) []float64 {
-	present := 0
-	for _, value := range values {
-		present += oneIf(!math.IsNaN(value))
-	}
-	size := min(present, edgeSample)
-	sample := make([]float64, 0, size)
-	random := rand.New(rand.NewPCG(0, 0))
-	pick := func() int {
-		from, to := len(sample)*present/size, (len(sample)+1)*present/size
-		return from + random.IntN(to-from)
-	}
-	if size == 0 {
-		return nil
-	}
-	seen, next := 0, pick()
-	for _, value := range values {
-		if math.IsNaN(value) {
-			continue
-		}
-		if seen == next {
-			if sample = append(sample, value); len(sample) == size {
-				break
-			}
-			next = pick()
-		}
-		seen++
-	}
-	slices.Sort(sample)
-	return sample
-}
-
 // quantileEdges cuts sorted values into bins of about equal counts. A value that
 // would fill a bin alone gets its own, and the others share what is left.
 func quantileEdges(sorted []float64) []float64 {
-	var distinct []float64
-	var counts []int
+	distinct, counts := make([]float64, 0, len(sorted)), make([]int, 0, len(sorted))
 	for i, value := range sorted {
 		if i == 0 || value != sorted[i-1] {
 			distinct, counts = append(distinct, value), append(counts, 0)

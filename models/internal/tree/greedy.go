@@ -30,11 +30,13 @@ type Gradient struct{ G, H float64 }
 type Leaf struct {
 	Node int32
 	Rows []int32
+	// Sum totals the rows' gradients. With FirstOrder its H is their number.
+	Sum Gradient
 }
 
 // chunkRows is the share of a long loop that one task takes. Sums of floats are
 // taken by chunk, so they do not depend on the number of threads.
-const chunkRows = 1 << 14
+const chunkRows = 1 << 15
 
 // GreedyGrower grows the shallow trees of a boosted model, in which every split is
 // the best over all features. Only the smaller child of a split is counted; the
@@ -90,13 +92,17 @@ func (g *GreedyGrower) Grow(ctx context.Context, gradients []Gradient, rows []in
 
 	var leaves []Leaf
 	var open []*bud
+	finish := func(b *bud) {
+		g.release(b.histogram)
+		b.Sum = Gradient{b.total.g / g.gUnit, b.total.h / g.hUnit}
+		leaves = append(leaves, b.Leaf)
+	}
 	settle := func(b *bud) {
 		if b.histogram != nil && ctx.Err() == nil && g.findSplit(b) {
 			open = append(open, b)
-			return
+		} else {
+			finish(b)
 		}
-		g.release(b.histogram)
-		leaves = append(leaves, b.Leaf)
 	}
 	settle(root)
 	for size := 1; len(open) > 0 && size != g.options.MaxLeaves && ctx.Err() == nil; size++ {
@@ -116,8 +122,7 @@ func (g *GreedyGrower) Grow(ctx context.Context, gradients []Gradient, rows []in
 		settle(small)
 	}
 	for _, b := range open {
-		g.release(b.histogram)
-		leaves = append(leaves, b.Leaf)
+		finish(b)
 	}
 	return tree, leaves, ctx.Err()
 }
@@ -138,8 +143,8 @@ func (g *GreedyGrower) divide(ctx context.Context, tree *Tree, parent *bud) (sma
 	middle := g.partition(ctx, parent.Rows, &parent.best)
 	parent.best.gain *= g.hUnit / g.gUnit / g.gUnit
 	node := tree.branch(parent.Node, &parent.best)
-	left := &bud{Leaf: Leaf{node, parent.Rows[:middle]}, level: parent.level + 1, total: parent.best.left}
-	right := &bud{Leaf: Leaf{node + 1, parent.Rows[middle:]}, level: parent.level + 1, total: parent.total.minus(left.total)}
+	left := &bud{Leaf: Leaf{Node: node, Rows: parent.Rows[:middle]}, level: parent.level + 1, total: parent.best.left}
+	right := &bud{Leaf: Leaf{Node: node + 1, Rows: parent.Rows[middle:]}, level: parent.level + 1, total: parent.total.minus(left.total)}
 	tree.Nodes[node].Cover, tree.Nodes[node+1].Cover = int32(len(left.Rows)), int32(len(right.Rows))
 	if len(left.Rows) < len(right.Rows) {
 		return left, right

@@ -8,13 +8,13 @@ const lanes = 8
 // on the order of rows or threads, and a parent minus one child is the other.
 type packed int64
 
-func pack(g, h int32) packed { return packed(g)<<32 | packed(h) }
+func pack(g, h int32) packed { return packed(g)<<32 | packed(uint32(h)) }
 func (p packed) g() int32    { return int32(p >> 32) }
 func (p packed) h() int32    { return int32(p) }
 func (p packed) sums() sums  { return sums{float64(p.g()), float64(p.h())} }
 
 // block is the histograms of eight features, interleaved so that one vector
-// instruction works on the same bin of all eight. It fits the first-level cache.
+// instruction works on the same bin of all eight.
 type block [binCount][lanes]packed
 
 // bounds is a search's constants, as the screening kernel takes them.
@@ -23,13 +23,16 @@ type bounds struct {
 	l2         float32
 }
 
+// passWidth is how many features one pass over the rows counts: two blocks.
+const passWidth = 2 * lanes
+
 // accumulateGo adds each row's gradient to its bin in each of the first width
-// lanes. A row's bins start at bins[row*stride].
-func accumulateGo(b *block, bins []uint8, stride, width int, rows []int32, gradients []packed) {
+// features, at most passWidth. A row's bins start at bins[row*stride].
+func accumulateGo(blocks []block, bins []uint8, stride, width int, rows []int32, gradients []packed) {
 	for _, row := range rows {
 		gradient := gradients[row]
-		for lane, bin := range bins[int(row)*stride:][:width] {
-			b[bin][lane%lanes] += gradient
+		for j, bin := range bins[int(row)*stride:][:width] {
+			blocks[j/lanes][bin][j%lanes] += gradient
 		}
 	}
 }

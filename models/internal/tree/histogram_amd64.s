@@ -4,36 +4,55 @@
 
 // The Go twins of these kernels are in histogram.go.
 
-// LANE adds the gradient in DX to the bin that the row at BX has in one lane.
-#define LANE(lane) \
-	MOVBLZX lane(BX), AX; \
-	SHLL    $6, AX;       \
-	ADDQ    DI, AX;       \
-	ADDQ    DX, (8*lane)(AX)
+// ADD adds the gradient in DX to the bin that the row at BX has in one lane of one block.
+#define ADD(block, lane) \
+	MOVBLZX (8*block+lane)(BX), AX; \
+	SHLL    $6, AX;                 \
+	ADDQ    DI, AX;                 \
+	ADDQ    DX, (16384*block+8*lane)(AX)
 
-#define STOP_AT(width) \
-	CMPQ R9, $width; \
-	JEQ  next
+// ADD_IF_WIDER goes on to the next row unless the width takes in this lane.
+#define ADD_IF_WIDER(block, lane) \
+	CMPQ R9, $(8*block+lane); \
+	JEQ  next;                \
+	ADD(block, lane)
 
-// func accumulate(b *block, bins []uint8, stride, width int, rows []int32, gradients []packed)
-TEXT ·accumulate(SB), NOSPLIT, $0-96
-	MOVQ b+0(FP), DI
-	MOVQ bins_base+8(FP), SI
-	MOVQ stride+32(FP), R8
-	MOVQ width+40(FP), R9
-	MOVQ rows_base+48(FP), R10
-	MOVQ rows_len+56(FP), CX
-	MOVQ gradients_base+72(FP), R11
-	JMP  test
+#define ADD_BLOCK(block) \
+	ADD(block, 0); ADD(block, 1); ADD(block, 2); ADD(block, 3); \
+	ADD(block, 4); ADD(block, 5); ADD(block, 6); ADD(block, 7)
 
-row:
-	// A deep node's rows are scattered, so fetch the one 24 ahead.
-	CMPQ       CX, $24
-	JLE        add
-	MOVL       96(R10), BX
+#define ADD_PART(block) \
+	ADD_IF_WIDER(block, 0); ADD_IF_WIDER(block, 1); ADD_IF_WIDER(block, 2); ADD_IF_WIDER(block, 3); \
+	ADD_IF_WIDER(block, 4); ADD_IF_WIDER(block, 5); ADD_IF_WIDER(block, 6)
+
+// func accumulate(blocks []block, bins []uint8, stride, width int, rows []int32, gradients []packed)
+TEXT ·accumulate(SB), NOSPLIT, $0-112
+	MOVQ blocks_base+0(FP), DI
+	MOVQ bins_base+24(FP), SI
+	MOVQ stride+48(FP), R8
+	MOVQ width+56(FP), R9
+	MOVQ rows_base+64(FP), R10
+	MOVQ rows_len+72(FP), CX
+	MOVQ gradients_base+88(FP), R11
+	SUBQ $4, R10
+
+	// A deep node's rows are scattered, so fetch the one 16 ahead, unless all bins fit in cache.
+	MOVQ    $16, R12
+	CMPQ    bins_len+32(FP), $0x80000
+	CMOVQLT CX, R12
+
+next:
+	ADDQ $4, R10
+	DECQ CX
+	JLT  done
+
+	CMPQ       CX, R12
+	JLT        add
+	MOVL       64(R10), BX
 	PREFETCHT0 (R11)(BX*8)
 	IMULQ      R8, BX
 	PREFETCHT0 (SI)(BX*1)
+	PREFETCHT0 15(SI)(BX*1)
 
 add:
 	MOVL  (R10), BX
@@ -41,40 +60,23 @@ add:
 	IMULQ R8, BX
 	ADDQ  SI, BX
 	CMPQ  R9, $8
-	JNE   partial
-	LANE(0)
-	LANE(1)
-	LANE(2)
-	LANE(3)
-	LANE(4)
-	LANE(5)
-	LANE(6)
-	LANE(7)
+	JLT   partOfFirst
+	ADD_BLOCK(0)
+	CMPQ  R9, $16
+	JLT   partOfSecond
+	ADD_BLOCK(1)
+	JMP   next
 
-next:
-	ADDQ $4, R10
-	DECQ CX
-
-test:
-	TESTQ CX, CX
-	JNE   row
-	RET
-
-partial:
-	LANE(0)
-	STOP_AT(1)
-	LANE(1)
-	STOP_AT(2)
-	LANE(2)
-	STOP_AT(3)
-	LANE(3)
-	STOP_AT(4)
-	LANE(4)
-	STOP_AT(5)
-	LANE(5)
-	STOP_AT(6)
-	LANE(6)
+partOfSecond:
+	ADD_PART(1)
 	JMP next
+
+partOfFirst:
+	ADD_PART(0)
+	JMP next
+
+done:
+	RET
 
 // func subtractAVX2(whole, part [][lanes]packed)
 TEXT ·subtractAVX2(SB), NOSPLIT, $0-48

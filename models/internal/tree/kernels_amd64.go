@@ -4,6 +4,25 @@ package tree
 
 import "golang.org/x/sys/cpu"
 
+// packOrders lists, for each 8-bit mask, the positions of its set bits.
+var packOrders = func() (orders [256][8]uint8) {
+	for mask := range orders {
+		count := 0
+		for position := range 8 {
+			orders[mask][count] = uint8(position)
+			count += mask >> position & 1
+		}
+	}
+	return orders
+}()
+
+func sift(rows, spill []int32, bins []uint8, sides *[binCount]uint8) int {
+	if cpu.X86.HasAVX2 {
+		return siftAVX2(rows, spill[:len(rows)], bins, sides, &packOrders)
+	}
+	return siftGo(rows, spill, bins, sides)
+}
+
 func subtract(whole, part [][lanes]packed) {
 	if cpu.X86.HasAVX2 {
 		subtractAVX2(whole, part[:len(whole)])
@@ -37,7 +56,10 @@ func ascend(left, right, weights []float64, routes []uint8, values []float64) {
 }
 
 //go:noescape
-func accumulate(b *block, bins []uint8, stride, width int, rows []int32, gradients []packed)
+func accumulate(blocks []block, bins []uint8, stride, width int, rows []int32, gradients []packed)
+
+//go:noescape
+func siftAVX2(rows, spill []int32, bins []uint8, sides *[binCount]uint8, orders *[256][8]uint8) int
 
 //go:noescape
 func subtractAVX2(whole, part [][lanes]packed)

@@ -2,8 +2,12 @@
 
 package tree
 
-func accumulate(b *block, bins []uint8, stride, width int, rows []int32, gradients []packed) {
-	accumulateGo(b, bins, stride, width, rows, gradients)
+func accumulate(blocks []block, bins []uint8, stride, width int, rows []int32, gradients []packed) {
+	accumulateGo(blocks, bins, stride, width, rows, gradients)
+}
+
+func sift(rows, spill []int32, bins []uint8, sides *[binCount]uint8) int {
+	return siftGo(rows, spill, bins, sides)
 }
 
 func subtract(whole, part [][lanes]packed) { subtractGo(whole, part) }

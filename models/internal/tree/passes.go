@@ -11,10 +11,10 @@ import (
 // skip work but leave every index valid, and Grow reports it.
 
 const (
-	// tileRows is how many rows stay in cache while each block in turn counts them.
+	// tileRows is how many rows stay in cache through several passes over them.
 	tileRows = 1 << 11
 	// sharedCount is the number of histogram updates that repays waking other threads.
-	sharedCount = 1 << 17
+	sharedCount = 1 << 19
 	// fixedPointBits bounds any sum of gradients, leaving room in 31 bits for rounding.
 	fixedPointBits = 30
 )
@@ -24,11 +24,7 @@ const (
 func (g *GreedyGrower) quantise(ctx context.Context, gradients []Gradient, rows []int32) sums {
 	sizes := make([]sums, (len(gradients)+chunkRows-1)/chunkRows)
 	_ = parallel.Chunks(ctx, len(gradients), chunkRows, func(_, from, to int) {
-		var size sums
-		for _, gradient := range gradients[from:to] {
-			size = size.plus(sums{math.Abs(gradient.G), gradient.H})
-		}
-		sizes[from/chunkRows] = size
+		sizes[from/chunkRows] = absoluteSums(gradients[from:to])
 	})
 	var size sums
 	for _, part := range sizes {
@@ -41,20 +37,34 @@ func (g *GreedyGrower) quantise(ctx context.Context, gradients []Gradient, rows 
 	}
 	totals := make([]packed, parallel.Workers())
 	_ = parallel.Chunks(ctx, len(rows), chunkRows, func(worker, from, to int) {
-		var total packed
-		for _, row := range rows[from:to] {
-			gradient := gradients[row]
-			fixed := pack(nearest(gradient.G*gUnit), max(1, nearest(gradient.H*hUnit)))
-			g.gradients[row] = fixed
-			total += fixed
-		}
-		totals[worker] += total
+		totals[worker] += packRows(g.gradients, gradients, rows[from:to], gUnit, hUnit)
 	})
 	var total packed
 	for _, part := range totals {
 		total += part
 	}
 	return total.sums()
+}
+
+func packRows(into []packed, gradients []Gradient, rows []int32, gUnit, hUnit float64) (total packed) {
+	into = into[:len(gradients)]
+	for _, row := range rows {
+		fixed := pack(nearest(gradients[row].G*gUnit), max(1, nearest(gradients[row].H*hUnit)))
+		into[row] = fixed
+		total += fixed
+	}
+	return total
+}
+
+// absoluteSums adds in pairs, which halves the wait for each addition.
+func absoluteSums(gradients []Gradient) (size sums) {
+	for ; len(gradients) >= 2; gradients = gradients[2:] {
+		size = size.plus(sums{math.Abs(gradients[0].G) + math.Abs(gradients[1].G), gradients[0].H + gradients[1].H})
+	}
+	for _, last := range gradients {
+		size = size.plus(sums{math.Abs(last.G), last.H})
+	}
+	return size
 }
 
 func unitFor(size float64) float64 {
@@ -93,8 +103,8 @@ func (g *GreedyGrower) count(ctx context.Context, rows []int32) []block {
 }
 
 func (g *GreedyGrower) addRows(histogram []block, rows []int32) {
-	for k := range histogram {
-		accumulate(&histogram[k], g.byRow[k*lanes:], len(g.data), min(lanes, len(g.data)-k*lanes), rows, g.gradients)
+	for j := 0; j < len(g.data); j += passWidth {
+		accumulate(histogram[j/lanes:], g.byRow[j:], len(g.data), min(passWidth, len(g.data)-j), rows, g.gradients)
 	}
 }
 
@@ -120,6 +130,11 @@ func (g *GreedyGrower) release(histogram []block) {
 // side, and returns their number.
 func (g *GreedyGrower) partition(ctx context.Context, rows []int32, s *split) int {
 	bins, sides := g.data[s.feature].Bins, s.sides()
+	if len(rows) <= chunkRows {
+		middle := sift(rows, g.spill, bins, &sides)
+		copy(rows[middle:], g.spill)
+		return middle
+	}
 	lefts := make([]int, (len(rows)+chunkRows-1)/chunkRows)
 	_ = parallel.Chunks(ctx, len(rows), chunkRows, func(_, from, to int) {
 		lefts[from/chunkRows] = sift(rows[from:to], g.spill[from:to], bins, &sides)
@@ -136,11 +151,9 @@ func (g *GreedyGrower) partition(ctx context.Context, rows []int32, s *split) in
 	return middle
 }
 
-// sift keeps the rows that go left and spills the others. Writing each row to both
+// siftGo keeps the rows that go left and spills the others. Writing each row to both
 // places costs less than a branch that cannot be predicted.
-//
-//go:noinline
-func sift(rows, spill []int32, bins []uint8, sides *[binCount]uint8) int {
+func siftGo(rows, spill []int32, bins []uint8, sides *[binCount]uint8) int {
 	kept := 0
 	for i, row := range rows {
 		rows[kept], spill[i-kept] = row, row

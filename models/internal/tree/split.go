@@ -34,8 +34,14 @@ const noGain = -math.MaxFloat64
 
 // sides returns, for every bin, 1 if the split sends it left.
 func (s *split) sides() (left [binCount]uint8) {
+	if !s.categorical {
+		for bin := int(s.low); bin <= int(s.high); bin++ {
+			left[bin] = 1
+		}
+		return left
+	}
 	for bin := range left {
-		left[bin] = uint8(s.sendsLeft(uint8(bin)))
+		left[bin] = uint8(s.set.bit(uint8(bin)))
 	}
 	return left
 }
