@@ -27,6 +27,11 @@ const (
 	abandonedAfter = time.Hour
 )
 
+// WriteFile replaces the file at path only once write has finished, and never if it is one of the inputs.
+func WriteFile(ctx context.Context, path string, inputs []string, write func(io.Writer) error) error {
+	return replaceFiles(ctx, filepath.Dir(path), []file{{filepath.Base(path), write}}, inputs)
+}
+
 // replaceFiles writes all files into a hidden folder inside dir, and only then moves them into
 // place, in order. A full disk therefore changes nothing, and a kill leaves every file whole.
 func replaceFiles(ctx context.Context, dir string, files []file, inputs []string) error {

@@ -66,6 +66,7 @@ func rootCommand(a *app) *cobra.Command {
 		runCommand(a),
 		loadCommand(a),
 		enrichCommand(a),
+		riskCommand(a),
 	)
 	add(groupExplore, "Explore:",
 		queryCommand(a),

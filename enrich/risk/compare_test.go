@@ -55,7 +55,7 @@ func TestTheWholeComparison(t *testing.T) {
 		"label_holders alone": "they beat guessing", "label_holders add": "they help", "label_holders kind": "structure",
 	})
 
-	result, err := c.Result()
+	result, err := c.Result(market.Undated)
 	require.NoError(t, err)
 	var printed struct{ Results []map[string]any }
 	require.NoError(t, json.Unmarshal(result.Artifacts[0].Data, &printed))

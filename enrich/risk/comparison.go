@@ -19,13 +19,14 @@ const (
 )
 
 // Result returns the comparison as the report shows it, with its JSON as an artifact.
-func (c *Comparison) Result() (*market.Result, error) {
+func (c *Comparison) Result(asOf market.Date) (*market.Result, error) {
 	data, err := json.Marshal(c)
 	if err != nil {
 		return nil, fmt.Errorf("saving the comparison: %w", err)
 	}
 	result := &market.Result{
 		Job:       ComparisonName,
+		AsOf:      asOf,
 		Summary:   map[string]any{"tasks": len(c.Tasks), "entries": len(c.Results)},
 		Artifacts: []market.Artifact{{Name: "comparison", Version: comparisonFormat, Data: data}},
 	}
@@ -85,15 +86,22 @@ func (t *Task) paperTable() market.Figure {
 	return figure
 }
 
-// Features says which features the task's fits used.
-func (t *Task) Features() string {
-	var parts []string
+// Features lists the columns of each kind that the fits used. A label's list is
+// given apart only where it differs from the first.
+func (c *Comparison) Features() (lines []string) {
 	for _, kind := range []FeatureSet{Financial, Structure, Distance} {
-		if columns := t.Columns[kind]; len(columns) > 0 {
-			parts = append(parts, fmt.Sprintf("%s (%d): %s.", kind, len(columns), strings.Join(columns, ", ")))
+		for i, task := range c.Tasks {
+			columns, name := task.Columns[kind], kind.String()
+			if len(columns) == 0 || (i > 0 && slices.Equal(columns, c.Tasks[0].Columns[kind])) {
+				continue
+			}
+			if i > 0 {
+				name += " for " + task.Target
+			}
+			lines = append(lines, fmt.Sprintf("%s (%d): %s.", name, len(columns), strings.Join(columns, ", ")))
 		}
 	}
-	return strings.Join(parts, " ")
+	return lines
 }
 
 func (t *Task) charts() []market.Figure {

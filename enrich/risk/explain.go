@@ -3,6 +3,7 @@ package risk
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -61,6 +62,52 @@ func (m *Model) Explain(ctx context.Context, in *job.Input, issuer string) (*Exp
 	slices.SortStableFunc(e.Contributions, func(a, b Contribution) int { return cmp.Compare(math.Abs(b.Part), math.Abs(a.Part)) })
 	e.Drivers = s.drivers(position, parts.Values[0])
 	return e, nil
+}
+
+// ExplanationTable lists the given number of an explanation's largest parts.
+func (m *Model) ExplanationTable(e *Explanation, top int) market.Figure {
+	figure := market.Figure{
+		Title: fmt.Sprintf("%s: %s predicted for %s, rank %s of %s (statement of %s)",
+			label(e.Issuer, e.Name), m.Show(e.Value), m.Target, count(e.Rank), count(e.Issuers), e.Date),
+		Header:  []string{"feature", "value", "typical", "part"},
+		Caption: m.explanationCaption(e),
+	}
+	part := func(value float64) string {
+		if e.Scale == models.ShareScale {
+			return fmt.Sprintf("%.1f%%", 100*value)
+		}
+		return fmt.Sprintf("%+.4f", value)
+	}
+	for _, c := range e.Contributions[:top] {
+		figure.Rows = append(figure.Rows, []string{c.Feature, cmp.Or(c.Value, "missing"), c.Typical, part(c.Part)})
+	}
+	if rest := e.Contributions[top:]; len(rest) > 0 {
+		figure.Rows = append(figure.Rows, []string{fmt.Sprintf("%s more", count(len(rest))), "", "", part(sumOfParts(rest))})
+	}
+	return figure
+}
+
+func sumOfParts(contributions []Contribution) (sum float64) {
+	for _, c := range contributions {
+		sum += c.Part
+	}
+	return sum
+}
+
+func (m *Model) explanationCaption(e *Explanation) string {
+	caption := fmt.Sprintf("The parts are from %s: shares of the model's attention, which do not say in which direction a feature acts.", e.Method)
+	if e.Scale != models.ShareScale {
+		caption = fmt.Sprintf("The parts are from %s. They lead from the model's usual %s of %.4f to this issuer's %.4f",
+			e.Method, e.Scale, e.Base, e.Base+sumOfParts(e.Contributions))
+		if len(m.Calibrations) > 0 {
+			caption += ", which is then calibrated"
+		}
+		caption += "."
+	}
+	if e.HeldOut {
+		caption += " The issuer was trained on, so the score and its parts come from the fold that did not see it."
+	}
+	return strings.Join(append([]string{caption}, m.Cautions([]Score{e.Score})...), " ")
 }
 
 func (m *Model) explanationMethod() string {
