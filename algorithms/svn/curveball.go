@@ -10,7 +10,7 @@ import (
 // round in four.
 const (
 	burnInRounds = 16
-	rounds       = 3
+	rounds       = 8
 )
 
 // shuffler gives a series of shuffles of a layout's graph.

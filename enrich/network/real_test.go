@@ -1,0 +1,100 @@
+package network
+
+import (
+	"context"
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/stakegraph/stakegraph/algorithms/centrality"
+	"github.com/stakegraph/stakegraph/algorithms/community"
+	"github.com/stakegraph/stakegraph/algorithms/graph"
+	"github.com/stakegraph/stakegraph/algorithms/svn"
+	"github.com/stakegraph/stakegraph/config"
+	"github.com/stakegraph/stakegraph/internal/realdata"
+	"github.com/stakegraph/stakegraph/loader"
+	"github.com/stakegraph/stakegraph/market"
+)
+
+const chineseHoldings = "china/holdings-2018-12-31.csv"
+
+func readReal(t testing.TB, names ...string) *market.Snapshot {
+	var paths []string
+	for _, name := range names {
+		paths = append(paths, realdata.Path(t, name))
+	}
+	dataset, _, err := loader.Read(context.Background(), paths, loader.Options{})
+	require.NoError(t, err)
+	return newest(dataset)
+}
+
+// The exact counts are those of SciPy's hypergeometric distribution on sparse matrix products.
+func TestLinkCountsOnChineseHoldings(t *testing.T) {
+	s := readReal(t, chineseHoldings, "china/companies.csv")
+	for _, c := range []struct {
+		test            svn.Test
+		correction      svn.Correction
+		holders, stocks int
+	}{
+		{svn.Hypergeometric, svn.Bonferroni, 56, 1},
+		{svn.Hypergeometric, svn.FDR, 99, 2},
+		{svn.Overlapping, svn.FDR, 131_489, 3848},
+	} {
+		settings := config.Default()
+		settings.SVN.Test, settings.SVN.Correction = c.test, c.correction
+		require.Len(t, run(t, Holders(), s, settings).Links.Sources, c.holders)
+		require.Len(t, run(t, Stocks(), s, settings).Links.Sources, c.stocks)
+	}
+
+	require.InDelta(t, 500, len(run(t, Holders(), s, config.Default()).Links.Sources), 75)
+	stocks := run(t, Stocks(), s, config.Default())
+	require.InDelta(t, 145, len(stocks.Links.Sources), 25)
+	linked := map[[2]string]bool{}
+	for i, source := range stocks.Links.Sources {
+		linked[[2]string{source, stocks.Links.Targets[i]}] = true
+	}
+	for _, sisters := range [][2]string{{"002003", "002372"}, {"002276", "300698"}, {"600036", "600999"}} {
+		require.True(t, linked[sisters], sisters)
+		require.Equal(t, valueOf(stocks, market.Stock, sisters[0], "stockCommunity"), valueOf(stocks, market.Stock, sisters[1], "stockCommunity"))
+	}
+}
+
+// BenchmarkChineseHoldings times the stages that bench/peers/networks.py times, on the same graphs.
+func BenchmarkChineseHoldings(b *testing.B) {
+	s := readReal(b, chineseHoldings)
+	for _, side := range []side{holderSide(s), stockSide(s)} {
+		for _, test := range []svn.Test{svn.Hypergeometric, svn.Combined} {
+			holdings, options := side.bipartite(s), svn.Defaults()
+			options.Test = test
+			b.Run(fmt.Sprint(test, "/", side.prefix, "s"), func(b *testing.B) {
+				for b.Loop() {
+					network, err := svn.Validate(b.Context(), holdings, options)
+					require.NoError(b, err)
+					b.ReportMetric(float64(len(network.Links)), "links")
+				}
+			})
+		}
+	}
+	holdings := stockSide(s).bipartite(s)
+	for i := range holdings.Item {
+		holdings.Item[i] += int32(holdings.Nodes)
+	}
+	g, err := graph.New(holdings.Nodes+holdings.Items, holdings.Node, holdings.Item, nil)
+	require.NoError(b, err)
+	for _, algorithm := range []community.Algorithm{community.Louvain, community.Leiden} {
+		b.Run(string(algorithm), func(b *testing.B) {
+			for b.Loop() {
+				partition, err := community.Detect(b.Context(), g, community.Options{Algorithm: algorithm})
+				require.NoError(b, err)
+				b.ReportMetric(partition.Modularity, "modularity")
+			}
+		})
+	}
+	b.Run("pagerank", func(b *testing.B) {
+		for b.Loop() {
+			_, err := centrality.PageRank(b.Context(), g, centrality.PageRankOptions{})
+			require.NoError(b, err)
+		}
+	})
+}
