@@ -1,0 +1,130 @@
+"""The stages that need no database. Each yields the rows that apply to an input."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from inputs import Input
+from programs import Finished, Measure, Programs, execute, quickest, repeat, total
+from table import Row
+
+STACK = "the Python stack"
+# The stack runs both tests, and a row counts one.
+TESTS = {"combined": "hypergeometric", "hypergeometric": "combined"}
+
+
+def of_jobs(runs: list[Finished], jobs: str, seconds: Callable[[Any], float], *qualities: str) -> Measure:
+    """Add up some jobs' seconds and qualities, in the quickest run."""
+
+    def measure(run: Finished) -> Measure:
+        found = [run.json()["jobs"][job] for job in jobs.split(",")]
+        return run.measure(sum(map(seconds, found)), **{name: sum(job[name] for job in found) for name in qualities})
+
+    return quickest([measure(run) for run in runs])
+
+
+def whole_job(job: Any) -> float:
+    return float(job["seconds"])
+
+
+def stage(name: str) -> Callable[[Any], float]:
+    return lambda job: float(job["stages"][name])
+
+
+def read(programs: Programs, data: Input) -> Iterator[Row]:
+    for title, kind, path in (("holdings", "holdings", data.holdings), ("xlsx", "holdings", data.workbook), ("prices", "prices", data.prices)):
+        if path:
+            runs = repeat(partial(programs.stakegraph, "load", "--dry-run", path))
+            ours = quickest([run.measure(run.json()["seconds"]["read"]) for run in runs])
+            yield Row(f"read {title}", ours, programs.peer("reading", **{kind: path}).get(f"read {kind}"))
+
+
+def validate(programs: Programs, data: Input) -> Iterator[Row]:
+    if not data.holdings:
+        return
+    jobs = "holders,stocks"
+    for test in ["auto"] if data.dense else ["hypergeometric", "combined"]:
+        runs = programs.without_database(data.holdings, "--jobs", jobs, "--set", f"svn.test={test}")
+        theirs = programs.peer("validation", holdings=data.holdings, part="binned" if data.dense else test)
+        name = runs[0].json()["jobs"]["holders"]["test"]
+        yield Row(f"{name} test, both sides", of_jobs(runs, jobs, stage("links"), "links"), theirs.get(name))
+
+
+def communities(programs: Programs, data: Input) -> Iterator[Row]:
+    if not data.holdings:
+        return
+    theirs = programs.peer("ownership", holdings=data.holdings)
+    for algorithm in ("leiden", "louvain"):
+        runs = programs.without_database(data.holdings, "--jobs", "ownership", "--set", f"community.algorithm={algorithm}")
+        yield Row(algorithm.title(), of_jobs(runs, "ownership", stage("communities"), "modularity"), theirs.get(algorithm))
+    yield Row("PageRank", of_jobs(runs, "ownership", stage("pagerank")), theirs.get("pagerank"))
+    yield Row("topology", of_jobs(runs, "ownership", stage("topology")))
+
+
+def control(programs: Programs, data: Input) -> Iterator[Row]:
+    if data.holdings and data.companies:
+        yield Row("control", of_jobs(programs.without_database(data.holdings, data.companies, "--jobs", "control"), "control", whole_job))
+
+
+def ego(programs: Programs, data: Input) -> Iterator[Row]:
+    if data.holdings and not data.dense:
+        ours = of_jobs(programs.without_database(data.holdings, "--jobs", "ego"), "ego", whole_job)
+        yield Row("ego-nets of all stocks", ours, programs.peer("ownership", holdings=data.holdings, part="ego").get("ego"))
+
+
+def correlation(programs: Programs, data: Input) -> Iterator[Row]:
+    if not data.prices:
+        return
+    runs, theirs = programs.without_database(data.prices, "--jobs", "correlation"), programs.peer("correlation", prices=data.prices)
+    ours = of_jobs(runs, "correlation", whole_job, "links", "modularity")
+    yield Row("correlation", ours, theirs.get("correlation"))
+    reading = quickest([run.measure(run.json()["seconds"]["read"]) for run in runs])
+    yield Row("price file to communities", total([reading, ours], ""), total([*theirs.values()], "pandas, NumPy, igraph") if theirs else None)
+    yield Row("blocks", of_jobs(programs.without_database(data.prices, "--jobs", "blocks"), "blocks", whole_job, "energy"))
+
+
+def windows(programs: Programs, data: Input) -> Iterator[Row]:
+    def measure(run: Finished) -> Measure:
+        summary = run.json()
+        return run.measure(summary["seconds"]["total"] - summary["seconds"]["read"], links=summary["jobs"]["correlation"]["links"])
+
+    if data.prices and data.rolling:
+        runs = programs.without_database(data.prices, "--jobs", "correlation", "--all-dates", "--set", "correlation.window=250")
+        theirs = programs.peer("correlation", prices=data.prices, part="windows")
+        yield Row("monthly windows", quickest([measure(run) for run in runs]), theirs.get("windows"))
+
+
+def models(programs: Programs, data: Input) -> Iterator[Row]:
+    """Fits are timed by the libraries' Go benchmarks, on the rows that the peers get."""
+    if not data.tables:
+        return
+    theirs = programs.script("models", data.tables, "--folds=1")
+    pattern = "^BenchmarkFit$//^(random-forest|gbdt|xgboost|lightgbm|mlp)$"
+    output = execute("go", "test", "-p=1", "-run=^$", f"-bench={pattern}", "-benchtime=2x", "./models/trees", "./models/neural").output
+    for name, nanoseconds, score in re.findall(r"^BenchmarkFit/(\S+?)(?:-\d+)?\s+\d+\s+(\d+) ns/op.*?([\d.]+) score", output, re.MULTILINE):
+        table, model = name.split("/")
+        ours = Measure(int(nanoseconds) / 1e9, quality={"r2" if table == "housing" else "rocAuc": float(score)})
+        if peer := theirs.get(name):
+            peer.megabytes = None  # one process made all the fits
+        yield Row(f"fit {model}, {table}", ours, peer)
+
+
+def stack(programs: Programs, data: Input, part: str) -> dict[str, Measure]:
+    files = {kind: getattr(data, kind) for kind in ("holdings", "prices", "issuers")}
+    return programs.peer("stack", **files, out=programs.work / "peer-out", part=part)
+
+
+def stack_total(stages: dict[str, Measure], test: str) -> Measure | None:
+    return total([measure for name, measure in stages.items() if name != TESTS[test]], STACK) if stages else None
+
+
+def whole(programs: Programs, data: Input) -> Iterator[Row]:
+    if not data.issuers:
+        return
+    theirs = stack(programs, data, "files")
+    for title, test in (("files to results", "combined"), ("files to results, hypergeometric", "hypergeometric")):
+        runs = programs.without_database(*data.files(), *["--set", "svn.test=hypergeometric"] * (test == "hypergeometric"))
+        if test == "combined":
+            yield Row("risk", of_jobs(runs, "risk", whole_job, "rocAuc"), theirs.get("risk"))
+        yield Row(title, quickest([run.measure(run.seconds) for run in runs]), stack_total(theirs, test))

@@ -1,0 +1,78 @@
+"""Lay the measurements out in Markdown."""
+
+import os
+import platform
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from programs import Measure
+
+QUALITIES = {"links": "{:,.0f} links", "modularity": "Q {:.4f}", "rocAuc": "AUC {:.3f}", "r2": "R² {:.3f}", "energy": "energy {:,.0f}"}
+
+
+@dataclass
+class Row:
+    stage: str
+    ours: Measure
+    theirs: Measure | None = None
+
+
+def figure(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}".rstrip(".")
+
+
+def seconds(measure: Measure) -> str:
+    return "≈" * measure.estimated + figure(measure.seconds)
+
+
+def both(row: Row, ours: str, theirs: str) -> str:
+    return f"{ours or '–'} / {theirs or '–'}" if row.theirs and (ours or theirs) else ours
+
+
+def memory(measure: Measure | None) -> str:
+    return f"{measure.megabytes:,.0f}" if measure and measure.megabytes else ""
+
+
+def quality(measure: Measure | None, like: Measure) -> str:
+    """Show the measures of quality that stakegraph's side has."""
+    found = measure.quality if measure else {}
+    return ", ".join(QUALITIES[name].format(found[name]) for name in like.quality if name in found)
+
+
+def line(*cells: str) -> str:
+    return "| " + " | ".join(cells) + " |"
+
+
+def heading() -> str:
+    names = line("input", "stage", "stakegraph, s", "peer", "peer, s", "times as fast", "peak MB, ours / peer", "result, ours / peer")
+    return names + "\n|---|---|--:|---|--:|--:|--:|---|"
+
+
+def format_row(name: str, row: Row) -> str:
+    """A loss is in bold."""
+    peer = ["", "", ""]
+    if row.theirs:
+        ratio = row.theirs.seconds / row.ours.seconds
+        times = "≈" * row.theirs.estimated + (f"{ratio:,.0f}" if ratio >= 20 else f"{ratio:.1f}")
+        peer = [row.theirs.peer, seconds(row.theirs), times if ratio >= 1 else f"**{ratio:.2f}**"]
+    results = both(row, quality(row.ours, row.ours), quality(row.theirs, row.ours))
+    return line(name, row.stage, seconds(row.ours), *peer, both(row, memory(row.ours), memory(row.theirs)), results)
+
+
+def growth(small: list[Row], large: list[Row]) -> str:
+    """Say how many times stakegraph's time and memory grow from 1x to 10x."""
+    lines = [line("from 1x to 10x", "time grows", "peak memory grows"), "|---|--:|--:|"]
+    before = {row.stage: row.ours for row in small}
+    for row in large:
+        if (one := before.get(row.stage)) and one.megabytes and row.ours.megabytes:
+            lines.append(line(row.stage, f"{row.ours.seconds / one.seconds:.1f}", f"{row.ours.megabytes / one.megabytes:.1f}"))
+    return "\n".join(lines)
+
+
+def hardware() -> str:
+    processor = Path("/proc/cpuinfo").read_text()
+    model = re.findall(r"^model name\s*: (.*)", processor, re.MULTILINE) or [platform.machine()]
+    vectors = "".join(f" with {name}" for flag, name in (("avx2", "AVX2"), ("avx512f", "AVX-512")) if flag in processor.split())
+    gigabytes = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
+    return f"{len(os.sched_getaffinity(0))} cores of {model[0]}{vectors}, {gigabytes:.0f} GB, Linux, Python {platform.python_version()}."
