@@ -12,7 +12,8 @@ import (
 )
 
 // Expand lists, sorted and once each, the files that paths name. A folder gives the tables and archives
-// in it at any depth, but not hidden ones. A path that does not exist is tried as a glob.
+// in it at any depth, but not hidden ones, nor stakegraph's own output.
+// A path that does not exist is tried as a glob.
 func Expand(paths []string) ([]string, error) {
 	if len(paths) == 0 {
 		return nil, market.BadInput("no file to read; name a file, a folder or a glob")
@@ -64,7 +65,7 @@ func appendTables(files []string, root string) ([]string, error) {
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && path != root && isHidden(entry.Name()):
+		case entry.IsDir() && path != root && (isHidden(entry.Name()) || strings.HasPrefix(entry.Name(), "stakegraph-")):
 			return filepath.SkipDir
 		case !entry.IsDir() && isTableName(entry.Name()):
 			files = append(files, filepath.Clean(path))

@@ -65,7 +65,7 @@ func (a *app) printNextSteps(done *finishedRun, missing string) {
 	if os.Getenv("NEO4J_URI") != "" {
 		a.printf("  (unset NEO4J_URI first, or these go to that server)\n")
 	}
-	for _, next := range []string{"diff 2024-09-30 2024-12-31", "risk compare", "db stop"} {
+	for _, next := range []string{"browse", "query --list", "query riskiest", "diff 2024-09-30 2024-12-31", "risk compare", "db stop"} {
 		a.printf("  %s\n", a.commandLine(next))
 	}
 	a.printf("  stakegraph run YOUR-FILES\n")

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"github.com/stakegraph/stakegraph/graphdb"
@@ -17,16 +16,16 @@ func loadCommand(a *app) *cobra.Command {
 		Example: "  stakegraph load --dry-run export.xlsx\n  stakegraph load --mode replace corrected.csv",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, files []string) error {
-			from.files = files
+			from.files, from.noDB = files, from.dryRun
 			var done *session
 			if err := a.withSession(command.Context(), from, func(s *session) error { done = s; return nil }); err != nil {
 				return err
 			}
-			return a.printLoad(done, from.noDB)
+			return a.printLoad(done, from.dryRun)
 		},
 	}
 	flags := command.Flags()
-	flags.BoolVar(&from.noDB, "dry-run", false, "show how each file is understood, and write nothing")
+	flags.BoolVar(&from.dryRun, "dry-run", false, "show how each file is understood, and write nothing")
 	flags.BoolVar(&from.force, "force", false, "compare everything with the graph, which mends edits made by hand")
 	flags.Var(dateFlag{&from.asOf}, "as-of", "the date of undated rows")
 	addLoadFlags(a, command)
@@ -52,7 +51,7 @@ func (a *app) printLoad(s *session, dryRun bool) error {
 		if s.loaded.Written == 0 {
 			a.printf("\nThe database had all of this already.\n")
 		} else {
-			a.printf("\nWrote %s changes. Next: %s\n", humanize.Comma(int64(s.loaded.Written)), a.commandLine("run"))
+			a.printf("\nWrote %s changes. Next: %s\n", comma(s.loaded.Written), a.commandLine("run"))
 		}
 	})
 }

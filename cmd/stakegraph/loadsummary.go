@@ -1,11 +1,128 @@
 package main
 
-import "github.com/stakegraph/stakegraph/loader"
+import (
+	"fmt"
+	"slices"
+	"strings"
 
-func (a *app) printFiles(summary *loader.Summary) {
-	for _, file := range summary.Files {
-		a.printf("%s: %s, %d rows\n", file.Name, file.Kind, file.Used)
+	"github.com/dustin/go-humanize"
+
+	"github.com/stakegraph/stakegraph/loader"
+	"github.com/stakegraph/stakegraph/market"
+)
+
+// warnOfData logs what in the files could bend a result, with the worst few cases of each.
+func (a *app) warnOfData(summary *loader.Summary) {
+	const casesShown = 2
+	for _, warning := range summary.Warnings {
+		text := warning.Message + ": " + strings.Join(warning.Cases[:min(casesShown, len(warning.Cases))], "; ")
+		if warning.Count > casesShown {
+			text += fmt.Sprintf("; and %s more ('load --dry-run' lists them)", comma(warning.Count-casesShown))
+		}
+		a.log.Warn().Msg(printable(text))
 	}
 }
 
-func (a *app) printFileDetails(summary *loader.Summary) { a.printFiles(summary) }
+// printFiles accounts for every row, in a line a file, or a line a kind where there are many.
+func (a *app) printFiles(summary *loader.Summary) {
+	const mostListed = 12
+	for _, kind := range market.Kinds() {
+		files := slices.DeleteFunc(slices.Clone(summary.Files), func(file loader.FileSummary) bool { return file.Kind != kind })
+		if len(files) > mostListed {
+			files = []loader.FileSummary{sumOfFiles(files)}
+		}
+		for _, file := range files {
+			a.printf("%s: %s, %s\n", file.Name, kind, describeRows(file))
+		}
+	}
+}
+
+func sumOfFiles(files []loader.FileSummary) loader.FileSummary {
+	sum := loader.FileSummary{Name: comma(len(files)) + " files"}
+	for _, file := range files {
+		sum.Used, sum.Merged, sum.Skipped = sum.Used+file.Used, sum.Merged+file.Merged, sum.Skipped+file.Skipped
+		sum.BlankCloses, sum.NonPositiveCloses = sum.BlankCloses+file.BlankCloses, sum.NonPositiveCloses+file.NonPositiveCloses
+	}
+	return sum
+}
+
+func describeRows(file loader.FileSummary) string {
+	text := comma(file.Used) + " rows used"
+	for _, part := range []struct {
+		count int
+		what  string
+	}{
+		{file.Merged, "merged"}, {file.Skipped, "skipped"},
+		{file.BlankCloses, "blank closes"}, {file.NonPositiveCloses, "zero or negative closes"},
+	} {
+		if part.count > 0 {
+			text += ", " + comma(part.count) + " " + part.what
+		}
+	}
+	return text
+}
+
+// printFileDetails shows how each file was understood, and every case of every warning.
+func (a *app) printFileDetails(summary *loader.Summary) {
+	for _, file := range summary.Files {
+		line := func(name, value string) {
+			if value != "" {
+				a.printf("  %-9s %s\n", name, value)
+			}
+		}
+		a.printf("%s\n", file.Name)
+		line("kind", fmt.Sprintf("%s (%s)", file.Kind, file.Layout))
+		line("format", describeFormat(file))
+		var mapping []string
+		for _, mapped := range file.Mapping {
+			mapping = append(mapping, mapped.Role+"="+mapped.Column)
+		}
+		line("columns", strings.Join(mapping, ", "))
+		line("not used", strings.Join(file.Unused, ", "))
+		line("stocks", comma(file.Stocks))
+		if file.Dates == 1 {
+			line("dates", file.FirstDate.String())
+		} else if file.Dates > 1 {
+			line("dates", fmt.Sprintf("%s from %s to %s", comma(file.Dates), file.FirstDate, file.LastDate))
+		}
+		line("rows", describeRows(file))
+		for _, reason := range file.Reasons {
+			line("", fmt.Sprintf("%s %s: %s%s", comma(reason.Rows), reason.Outcome, reason.Reason, describeLines(reason)))
+		}
+		a.printf("\n")
+	}
+	for _, warning := range summary.Warnings {
+		a.printf("%s:\n  %s\n", warning.Message, strings.Join(warning.Cases, "\n  "))
+		if left := warning.Count - len(warning.Cases); left > 0 {
+			a.printf("  and %s more\n", comma(left))
+		}
+		a.printf("\n")
+	}
+	a.printf("Nothing was written.\n")
+}
+
+func describeFormat(file loader.FileSummary) string {
+	text := file.Format
+	if file.Encoding != "" {
+		text += ", " + file.Encoding
+	}
+	if file.Separator != "" {
+		text += fmt.Sprintf(", separated by %q", file.Separator)
+	}
+	return text
+}
+
+func describeLines(reason loader.Reason) string {
+	lines := strings.ReplaceAll(strings.Trim(fmt.Sprint(reason.Lines), "[]"), " ", ", ")
+	switch {
+	case len(reason.Lines) == 0:
+		return ""
+	case reason.Rows == 1:
+		return " (line " + lines + ")"
+	case reason.Rows > len(reason.Lines):
+		lines += ", ..."
+	}
+	return " (lines " + lines + ")"
+}
+
+func comma(count int) string { return humanize.Comma(int64(count)) }

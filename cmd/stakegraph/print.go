@@ -8,6 +8,8 @@ import (
 
 	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/jedib0t/go-pretty/v6/text"
+
+	"github.com/stakegraph/stakegraph/market"
 )
 
 const lineWidth = 110
@@ -57,6 +59,21 @@ func (a *app) printTable(header []string, rows [][]string) {
 		writer.AppendRow(cells(row))
 	}
 	fmt.Fprintln(a.stdout, writer.Render())
+}
+
+// printFigure prints a figure that is a table.
+func (a *app) printFigure(figure market.Figure) {
+	a.printf("%s\n", figure.Title)
+	a.printTable(figure.Header, figure.Rows)
+	a.printItems(figure.Caption)
+}
+
+// printItems prints sentences as a list, and an empty line.
+func (a *app) printItems(sentences ...string) {
+	for _, sentence := range sentences {
+		a.printItem(sentence)
+	}
+	a.printf("\n")
 }
 
 // printable keeps a name in a file from sending commands to the terminal.

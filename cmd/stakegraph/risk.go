@@ -15,12 +15,9 @@ import (
 	"github.com/stakegraph/stakegraph/enrich"
 	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/enrich/risk"
-	"github.com/stakegraph/stakegraph/graphdb"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/models/catalog"
 )
-
-const riskFilesHelp = "\n\nIt works on what is loaded. Given files, it works on those alone, with no database."
 
 func riskCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
@@ -70,17 +67,8 @@ func (a *app) riskInput(ctx context.Context, data *riskData, files []string, pre
 		in.Previous = func() (*market.Result, error) { return last, nil }
 		return err
 	}
-	if data.files, data.noDB = files, data.noDB || len(files) > 0; !data.noDB {
-		err = a.reading(ctx, func(db *graphdb.DB) error { return gather(a.newRunner(enrich.ReadOnly(db))) })
-		return in, err
-	}
-	err = a.withSession(ctx, data.source, func(s *session) error {
-		data.files = s.files
-		for _, warning := range s.read.Warnings {
-			a.log.Warn().Msg(printable(warning.Message))
-		}
-		return gather(s.Runner)
-	})
+	data.files = files
+	err = a.withData(ctx, &data.source, gather)
 	return in, err
 }
 
@@ -128,19 +116,4 @@ func readModel(path string) (*risk.Model, error) {
 
 func addModelFlag(command *cobra.Command, path *string) {
 	command.Flags().StringVar(path, "model", "", "use the model saved in `FILE` (default: the last one trained in the workspace, or else the risk job's)")
-}
-
-// printFigure prints a figure that is a table.
-func (a *app) printFigure(figure market.Figure) {
-	a.printf("%s\n", figure.Title)
-	a.printTable(figure.Header, figure.Rows)
-	a.printItems(figure.Caption)
-}
-
-// printItems prints sentences as a list, and an empty line.
-func (a *app) printItems(sentences ...string) {
-	for _, sentence := range sentences {
-		a.printItem(sentence)
-	}
-	a.printf("\n")
 }

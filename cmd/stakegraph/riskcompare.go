@@ -24,7 +24,7 @@ func riskCompareCommand(a *app) *cobra.Command {
 		Use:   "compare [FILE...]",
 		Short: "Find out whether ownership adds anything to the financials, and which model is best",
 		Long: "Measure each feature set with each model for each label, and give the verdicts. By default it tries all\n" +
-			"feature sets on random-forest and lightgbm, by 4-fold cross-validation inside a 4:1 split." + riskFilesHelp,
+			"feature sets on random-forest and lightgbm, by 4-fold cross-validation inside a 4:1 split." + filesHelp,
 		Example: "  stakegraph risk compare --models all\n  stakegraph risk compare issuers.csv holdings.csv --target default --folds 5",
 		RunE: func(command *cobra.Command, files []string) error {
 			ctx := command.Context()

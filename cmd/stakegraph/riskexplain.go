@@ -11,7 +11,7 @@ func riskExplainCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:     "explain ISSUER [FILE...]",
 		Short:   "Show what makes up an issuer's score",
-		Long:    "Show each feature's part in an issuer's score. ISSUER is a code or a part of a name." + riskFilesHelp,
+		Long:    "Show each feature's part in an issuer's score. ISSUER is a code or a part of a name." + filesHelp,
 		Example: "  stakegraph risk explain 600519\n  stakegraph risk explain 600519 issuers.csv --model risk.model",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {

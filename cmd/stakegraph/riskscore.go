@@ -18,7 +18,7 @@ func riskScoreCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:     "score [FILE...]",
 		Short:   "Score each issuer's latest statement, and list the riskiest",
-		Long:    "Score each issuer's latest statement, and list the riskiest with their drivers." + riskFilesHelp,
+		Long:    "Score each issuer's latest statement, and list the riskiest with their drivers." + filesHelp,
 		Example: "  stakegraph risk score --top 50\n  stakegraph risk score new-statements.csv --model risk.model --out scores.csv",
 		RunE: func(command *cobra.Command, files []string) error {
 			ctx := command.Context()

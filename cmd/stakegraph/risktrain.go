@@ -19,7 +19,7 @@ func riskTrainCommand(a *app) *cobra.Command {
 		Use:   "train [FILE...]",
 		Short: "Pick a model by cross-validation, calibrate it and save it",
 		Long: "Pick a model by cross-validation, calibrate it and save it for score and explain. By default it tries all seven\n" +
-			"models in 5 folds, on the financials with and without the graph features." + riskFilesHelp,
+			"models in 5 folds, on the financials with and without the graph features." + filesHelp,
 		Example: "  stakegraph risk train\n  stakegraph risk train issuers.csv --model lightgbm --target mean_return --out yields.model",
 		RunE: func(command *cobra.Command, files []string) error {
 			ctx, path := command.Context(), cmp.Or(out, a.trainedModelPath())

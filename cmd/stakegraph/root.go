@@ -71,6 +71,8 @@ func rootCommand(a *app) *cobra.Command {
 	add(groupExplore, "Explore:",
 		queryCommand(a),
 		browseCommand(a),
+		ownersCommand(a),
+		diffCommand(a),
 		reportCommand(a),
 		exportCommand(a),
 		statusCommand(a),

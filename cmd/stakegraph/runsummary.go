@@ -5,8 +5,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/stakegraph/stakegraph/enrich"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/report"
@@ -60,7 +58,7 @@ func describeOutcome(outcome enrich.Outcome) string {
 }
 
 func describeInputs(counts map[string]int, asOf market.Date) string {
-	count := func(name string) string { return humanize.Comma(int64(counts[name])) }
+	count := func(name string) string { return comma(counts[name]) }
 	var parts []string
 	if counts["holdings"] > 0 {
 		part := fmt.Sprintf("%s holdings of %s shareholders in %s stocks", count("holdings"), count("shareholders"), count("stocks"))

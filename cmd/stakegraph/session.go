@@ -18,6 +18,7 @@ type source struct {
 	files   []string // to load first; may be none
 	asOf    market.Date
 	noDB    bool
+	dryRun  bool // its caller prints the warnings in full
 	force   bool
 }
 
@@ -81,6 +82,20 @@ func (a *app) withSession(ctx context.Context, from source, work func(*session) 
 	})
 }
 
+const filesHelp = "\n\nIt works on what is loaded. Given files, it works on those alone, with no database."
+
+// withData runs work, which changes nothing, on the source's files if it has any, and else on the
+// database. It takes no lease, and may run work again. The source's files become those that were read.
+func (a *app) withData(ctx context.Context, from *source, work func(*enrich.Runner) error) error {
+	if from.noDB = from.noDB || len(from.files) > 0; !from.noDB {
+		return a.reading(ctx, func(db *graphdb.DB) error { return work(a.newRunner(enrich.ReadOnly(db))) })
+	}
+	return a.withSession(ctx, *from, func(s *session) error {
+		from.files = s.files
+		return work(s.Runner)
+	})
+}
+
 // connectMeanwhile starts to connect, since a server takes seconds to start. The returned function
 // waits for the outcome, or gives it up.
 func (a *app) connectMeanwhile(ctx context.Context, wanted bool) func(wait bool) (*graphdb.DB, error) {
@@ -121,6 +136,9 @@ func (a *app) readFiles(ctx context.Context, s *session, from source) (data *mar
 		return nil, err
 	}
 	s.seconds["read"] = time.Since(started).Seconds()
+	if !from.dryRun {
+		a.warnOfData(s.read)
+	}
 	return data, nil
 }
 

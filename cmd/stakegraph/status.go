@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"github.com/stakegraph/stakegraph/enrich"
@@ -141,7 +140,7 @@ func loadedRows(s *status) (rows [][]string) {
 		if kind == market.KindHoldings && dates[len(dates)-1] > s.AsOf {
 			span += " (held back after " + s.AsOf.String() + ")"
 		}
-		rows = append(rows, []string{string(kind), humanize.Comma(int64(total)), span})
+		rows = append(rows, []string{string(kind), comma(total), span})
 	}
 	return rows
 }
