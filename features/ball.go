@@ -80,7 +80,7 @@ func (b *ball) grow(centre, radius int32) {
 	if b.state[centre].reach <= radius {
 		b.raise(centre, radius+1)
 	}
-	for head := 0; head < len(b.queue); head++ {
+	for head := 0; head < len(b.queue); head++ { //nolint:intrange // raise appends to the queue
 		u := b.queue[head]
 		reach := b.state[u].reach - 1
 		for _, v := range b.Neighbors(u) {

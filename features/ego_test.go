@@ -55,7 +55,7 @@ func byDefinition(g *graph.Graph, loops []bool, ego int32, hops int) (structure,
 		mean, std := stat.PopMeanStdDev(distances, nil)
 		copy(distance, []float64{distances[n-1], distances[0], (distances[(n-1)/2] + distances[n/2]) / 2, mean, std})
 		if std > 0 {
-			distance[5], distance[6] = stat.Moment(4, distances, nil)/math.Pow(std, 4)-3, stat.Moment(3, distances, nil)/math.Pow(std, 3)
+			distance[5], distance[6] = stat.Moment(4, distances, nil)/math.Pow(std, 4)-3, stat.Moment(3, distances, nil)/(std*std*std)
 		}
 	}
 	return structure, append(distance, within[1:]...)

@@ -93,7 +93,9 @@ func mergeCompanies(files []*file) (market.Companies, error) {
 		if !company.Declared {
 			company.NameDate = max(nameDate, fullNameDate)
 		}
-		companies = append(companies, company)
+		if company.Declared || company.Name+company.FullName != "" {
+			companies = append(companies, company)
+		}
 	}
 	return companies, nil
 }

@@ -154,7 +154,8 @@ func (l *layout) absorbHeaderRow(row table.Row) bool {
 		filled++
 		if len(h.meanings) > 0 && l.headings[i].is(h.meanings[0].role) {
 			named++
-		} else if h.setUnit(h.text) || h.text[0] == '(' || h.text[0] == '[' {
+		}
+		if h.setUnit(h.text) || h.text[0] == '(' || h.text[0] == '[' {
 			units++
 		}
 		if _, ok := market.StockCode(h.text); ok && l.headings[i].is(roleStock, roleHolder, roleAlias) {

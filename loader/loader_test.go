@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
@@ -72,7 +73,7 @@ func TestAGeneratedMarketIsReadBackWhateverTheRowOrderAndThreads(t *testing.T) {
 	require.NoError(t, err)
 	require.Positive(t, total)
 	require.Equal(t, total, done)
-	require.Equal(t, describe(m.Dataset()), describe(data))
+	require.Empty(t, cmp.Diff(strings.Split(describe(m.Dataset()), "; "), strings.Split(describe(data), "; ")))
 	_, err = json.Marshal(summary)
 	require.NoError(t, err)
 

@@ -229,7 +229,7 @@ func (r *reader) ownStock(t *table.Table) (id, source string) {
 	code, ok := market.StockCode(name)
 	asWritten := name == strings.ToUpper(name) && (!cell.Digits(name) || len(name) >= 5)
 	generic := slices.Contains(strings.Fields("CLOSE DAILY DATA FILE FUNDS IN INPUT NEW OUT PRICE QUOTE SHEET STOCK TABLE TEST TOP TOP10"), code)
-	if !ok || generic || !asWritten && market.MarketOf(code) == "" && !strings.Contains(code, ".") {
+	if !ok || generic || !asWritten && market.CountryOf(code) == "" && !strings.Contains(code, ".") {
 		return "", ""
 	}
 	return code, source
@@ -271,7 +271,7 @@ func looksDated(text string) bool { return isDate(text) && !strings.HasSuffix(te
 
 func isListedCode(text string) bool {
 	code, ok := market.StockCode(text)
-	return ok && text == strings.ToUpper(text) && market.MarketOf(code) != "" && (!cell.IsNumber(text) || text[0] == '0')
+	return ok && text == strings.ToUpper(text) && market.CountryOf(code) != "" && (!cell.IsNumber(text) || text[0] == '0')
 }
 
 // explainUnknown shows the columns found, and the flag that would complete the nearest kind.

@@ -31,7 +31,7 @@ func (r *reader) wideLayout(head []table.Row) *layout {
 func isTicker(text string) bool {
 	code, ok := market.StockCode(text)
 	const longestTicker = 5
-	return ok && (len(code) <= longestTicker || market.MarketOf(code) != "" || code == text) && meaningsByKey()[headerKey(text)] == nil
+	return ok && (len(code) <= longestTicker || market.CountryOf(code) != "" || code == text) && meaningsByKey()[headerKey(text)] == nil
 }
 
 // probe returns up to 64 cells, evenly spread, which is enough to tell what a long row holds.

@@ -196,10 +196,10 @@ func americanCode(code string) string {
 	return code
 }
 
-// MarketOf names the market that a normalised code belongs to by its shape:
+// CountryOf names the market that a normalised code belongs to by its shape:
 // "China", "Hong Kong" or "US". It is empty for other codes and for companies
 // keyed by name.
-func MarketOf(code string) string {
+func CountryOf(code string) string {
 	base, suffix, _ := strings.Cut(code, ".")
 	switch {
 	case allDigits(base) && suffix == "HK":

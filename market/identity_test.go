@@ -57,11 +57,11 @@ func TestStockID(t *testing.T) {
 	require.False(t, ok)
 }
 
-func TestMarketOf(t *testing.T) {
+func TestCountryOf(t *testing.T) {
 	for code, want := range map[string]string{
 		"000001": "China", "000001.SH": "China", "0700.HK": "Hong Kong", "AAPL": "US", "BRK.B": "US",
 		"03783A100": "US", "VOD.L": "", "acme": "", "青山": "", "PL00001": "", "": "",
 	} {
-		require.Equal(t, want, MarketOf(code), code)
+		require.Equal(t, want, CountryOf(code), code)
 	}
 }

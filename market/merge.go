@@ -89,7 +89,7 @@ func checkOneMarket(stored, incoming *Dataset) error {
 func commonestMarket(ids []string) string {
 	counts := map[string]int{}
 	for _, id := range ids {
-		counts[MarketOf(id)]++
+		counts[CountryOf(id)]++
 	}
 	for name, count := range counts {
 		if 2*count > len(ids) {

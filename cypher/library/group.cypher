@@ -7,6 +7,7 @@ CALL (controller) {
   RETURN id, c.name AS name, coalesce(c.ultimateControllerId, id) AS top, c.id = toUpper(controller) OR toLower(c.name) = toLower(controller) AS exact
   UNION
   MATCH (m:Shareholder) WHERE m.id = controller OR m.search CONTAINS toLower(controller)
+  WITH DISTINCT controller, m
   MATCH (m)-[:ALIAS_OF*0..]->()-[:CONTROLS]->(c)
   RETURN coalesce(c.controlChain[0], c.ultimateControllerId) AS id, c.controller AS name, c.ultimateControllerId AS top, m.id = controller OR m.search = toLower(controller) AS exact
 }

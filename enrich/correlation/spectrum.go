@@ -101,7 +101,8 @@ func (f *filtered) modesBySector(sectors []string) market.Figure {
 	}
 	for i, stock := range f.stocks {
 		for mode := range shares[stock.Sector] {
-			shares[stock.Sector][mode] += math.Pow(f.modes.Vectors[1+mode][i], 2)
+			component := f.modes.Vectors[1+mode][i]
+			shares[stock.Sector][mode] += component * component
 		}
 	}
 	slices.SortStableFunc(sectors, func(a, b string) int { return cmp.Compare(slices.Max(shares[b]), slices.Max(shares[a])) })

@@ -67,7 +67,7 @@ func (m *Model) score(ctx context.Context, from *source) ([]Score, error) {
 		return nil, err
 	}
 	for batch := range slices.Chunk(slices.Sorted(slices.Values(order[top:])), scoringBatch) {
-		if err := s.findDrivers(ctx, batch, explainQuickly); err != nil {
+		if err := s.findDrivers(ctx, batch, models.Model.Explain); err != nil {
 			return nil, err
 		}
 	}
@@ -169,10 +169,6 @@ func (s *scoring) eachFold(positions []int, visit func(fold int, table models.Ta
 }
 
 type explainer func(models.Model, context.Context, models.Table) (models.Explanation, error)
-
-func explainQuickly(model models.Model, ctx context.Context, table models.Table) (models.Explanation, error) {
-	return model.Explain(ctx, table)
-}
 
 // attribute explains statements with the folds that scored them. The base is
 // that of the first statement.

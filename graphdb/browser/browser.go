@@ -87,7 +87,9 @@ func Install(server local.Server) (Entry, error) {
 }
 
 func renderGuide() ([]byte, error) {
-	tour := func() []string { return []string{"control-chain", "communities", "community-graph", "movers", "riskiest"} }
+	tour := func() []string {
+		return []string{"control-chain", "communities", "community-graph", "movers", "riskiest"}
+	}
 	page, err := template.New("guide").Funcs(template.FuncMap{"tour": tour}).Parse(guide)
 	if err != nil {
 		return nil, err

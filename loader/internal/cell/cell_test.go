@@ -94,6 +94,6 @@ func FuzzCell(f *testing.F) {
 		for _, date := range ParseDateColumn(text) {
 			require.True(t, date == market.Undated || date.Year() >= 1900 && date.Year() < 2100)
 		}
-		market.MarketOf(market.StockID(Text(text)))
+		market.CountryOf(market.StockID(Text(text)))
 	})
 }

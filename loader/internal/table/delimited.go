@@ -34,7 +34,8 @@ func (d dialect) quoted(text string, open int) (closing, end int, ok bool) {
 			break
 		}
 	}
-	for end = closing + 1; end < len(text) && d.isPadding(text[end]); end++ {
+	for end = closing + 1; end < len(text) && d.isPadding(text[end]); {
+		end++
 	}
 	return closing, end, end == len(text) || text[end] == d.separator || text[end] == '\n'
 }
@@ -158,7 +159,8 @@ func (d dialect) splitQuoted(cells []string, text string) (_ []string, end int) 
 			}
 			cells = append(cells, strings.TrimSpace(content))
 		} else {
-			for end = at; end < len(text) && text[end] != d.separator && text[end] != '\n'; end++ {
+			for end = at; end < len(text) && text[end] != d.separator && text[end] != '\n'; {
+				end++
 			}
 			cells = append(cells, d.trim(text[at:end]))
 		}
