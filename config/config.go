@@ -13,6 +13,7 @@ import (
 type Settings struct {
 	Seed        uint64      `key:"seed" doc:"Seed of everything random."`
 	Threads     int         `key:"threads" doc:"Processors to use; 0 means all."`
+	Engine      string      `key:"engine" doc:"What runs the jobs: local, or temporal for workers."`
 	Log         Log         `key:"log"`
 	Neo4j       Neo4j       `key:"neo4j"`
 	Read        Read        `key:"read"`
@@ -24,12 +25,15 @@ type Settings struct {
 	Ego         Ego         `key:"ego"`
 	Risk        Risk        `key:"risk"`
 	Control     Control     `key:"control"`
+	Schedule    Schedule    `key:"schedule"`
+	Temporal    Temporal    `key:"temporal"`
 }
 
 // Default returns the settings that hold where the user gives none.
 func Default() *Settings {
 	return &Settings{
 		Seed:        1,
+		Engine:      EngineLocal,
 		Log:         defaultLog(),
 		Neo4j:       defaultNeo4j(),
 		Read:        defaultRead(),
@@ -40,6 +44,8 @@ func Default() *Settings {
 		Ego:         defaultEgo(),
 		Risk:        defaultRisk(),
 		Control:     defaultControl(),
+		Schedule:    defaultSchedule(),
+		Temporal:    defaultTemporal(),
 	}
 }
 
@@ -47,6 +53,7 @@ func Default() *Settings {
 func (s *Settings) Validate() error {
 	return errors.Join(
 		check(s.Threads >= 0, "threads", s.Threads, "0 or more"),
+		oneOf("engine", s.Engine, EngineLocal, EngineTemporal),
 		s.Log.validate(),
 		s.Neo4j.validate(),
 		s.Read.validate(),
@@ -58,6 +65,8 @@ func (s *Settings) Validate() error {
 		s.Ego.validate(),
 		s.Risk.validate(),
 		s.Control.validate(),
+		s.Schedule.validate(),
+		s.Temporal.validate(),
 	)
 }
 

@@ -18,10 +18,11 @@ type Field struct {
 // Fields lists every setting, in the order of the manual.
 func (s *Settings) Fields() []Field { return fieldsOf("", reflect.ValueOf(*s)) }
 
-// Values returns the settings by dotted key, without secrets or the database's address.
+// Values returns the settings by dotted key, without secrets or the servers' addresses.
 func (s *Settings) Values() map[string]any {
 	values := valuesOf(s.Fields())
 	delete(values, "neo4j.uri")
+	delete(values, "temporal.address")
 	return values
 }
 

@@ -13,7 +13,7 @@ type Neo4j struct {
 	Database string        `key:"database" doc:"Empty means the server's default. Also NEO4J_DATABASE."`
 	Wait     time.Duration `key:"wait" doc:"How long to wait for a server that is not up yet."`
 	Lease    time.Duration `key:"lease" doc:"How long a silent writer keeps others out."`
-	Batch    int           `key:"batch" doc:"Rows written in one transaction. A batch that the server has no memory for is halved."`
+	Batch    int           `key:"batch" doc:"The most rows written in one transaction. It is lowered to fit the server's memory."`
 	Heap     string        `key:"heap" doc:"The local server's heap, such as 4g. Empty sizes it from the machine's memory."`
 	Version  string        `key:"version" doc:"The local server's release, 5.26 or later. Empty means the one that stakegraph is tested with."`
 	Conf     []string      `key:"conf" doc:"Extra lines for the local server's neo4j.conf, each key=value."`

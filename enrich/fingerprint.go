@@ -46,6 +46,19 @@ func (p *planner) fingerprint(j *job.Job, step *Step) string {
 	return fingerprint
 }
 
+// SettingsDigest is equal for two processes only if their jobs would give the same results.
+func SettingsDigest(settings *config.Settings) string {
+	digest := sha256.New()
+	fmt.Fprintln(digest, settings.Seed, config.Describe(settings.Holdings))
+	for _, j := range Jobs() {
+		fmt.Fprintln(digest, j.Name, j.Version)
+		if j.Settings != nil {
+			fmt.Fprintln(digest, config.Describe(j.Settings(settings)))
+		}
+	}
+	return fmt.Sprintf("%x", digest.Sum(nil)[:12])
+}
+
 func dataPart(fingerprint string) string {
 	data, _, _ := strings.Cut(fingerprint, "-")
 	return data

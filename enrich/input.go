@@ -23,8 +23,8 @@ type inputs struct {
 
 const snapshotsKept = 3
 
-// pull fetches at once all that some steps read, unless it is here already.
-func (r *Runner) pull(ctx context.Context, steps []Step) (err error) {
+// Pull fetches at once all that some steps read, unless it is here already.
+func (r *Runner) Pull(ctx context.Context, steps []Step) (err error) {
 	if len(steps) == 0 {
 		return nil
 	}

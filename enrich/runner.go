@@ -61,7 +61,7 @@ func (r *Runner) Run(ctx context.Context, request Request) ([]Outcome, error) {
 		return nil, err
 	}
 	stale := slices.DeleteFunc(slices.Clone(steps), func(step Step) bool { return !step.Stale })
-	if err := r.pull(ctx, stale); err != nil {
+	if err := r.Pull(ctx, stale); err != nil {
 		return nil, err
 	}
 	var outcomes []Outcome

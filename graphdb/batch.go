@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
 
 	"github.com/stakegraph/stakegraph/cypher"
@@ -41,6 +42,7 @@ func (w *Writer) commit(ctx context.Context, what string, mark, writes, finish [
 	}
 	left := whole(writes)
 	total := weightOf(left)
+	w.fitBatchToServer(ctx, total)
 	for len(left) > 0 {
 		w.progress(what, total-weightOf(left), total)
 		batch, rest := split(left, w.batch)
@@ -57,6 +59,22 @@ func (w *Writer) commit(ctx context.Context, what string, mark, writes, finish [
 	}
 	w.progress(what, total, total)
 	return w.transact(ctx, whole(finish))
+}
+
+// fitBatchToServer keeps batches well inside the server's memory for transactions. The server
+// undercounts what a commit takes, and running out during one stops the database until a restart.
+func (w *Writer) fitBatchToServer(ctx context.Context, weight int) {
+	const bytesPerRow, alwaysFits = 4000, 20_000
+	if w.batchFitted || min(weight, w.batch) <= alwaysFits {
+		return
+	}
+	w.batchFitted = true
+	// A user who may not see the settings still has the halving of batches that are refused.
+	_ = w.read(ctx, cypher.Statement("read memory", nil), nil, func(values []any) {
+		if room, err := humanize.ParseBytes(as[string](values[0])); err == nil && room > 0 {
+			w.batch = min(w.batch, max(alwaysFits, int(room/bytesPerRow)))
+		}
+	})
 }
 
 func (w *Writer) progress(what string, done, total int) {

@@ -46,6 +46,10 @@ func (db *DB) explain(ctx context.Context, err error) error {
 		return fmt.Errorf("%w: Neo4j at %s has no database %q; check NEO4J_DATABASE", ErrUnavailable, db.address(), db.options.Database)
 	case strings.Contains(code, "ReadOnly"):
 		return fmt.Errorf("%w: the database at %s is read-only; query, report, export and status still work", ErrUnavailable, db.address())
+	case code == "" && strings.Contains(err.Error(), "x509: "): // routing keeps only the text of the cause
+		return fmt.Errorf("%w: the certificate of %s is not trusted (%w); install its authority's, or accept any with +ssc in the URI", ErrUnavailable, db.address(), err)
+	case disconnected && strings.Contains(err.Error(), "EOF"):
+		return fmt.Errorf("%w at %s (%w); if it is running, check that the URI has +s if and only if it uses TLS", errUnreachable, db.address(), err)
 	case disconnected, strings.HasSuffix(code, ".DatabaseUnavailable"):
 		return fmt.Errorf("%w at %s: %w", errUnreachable, db.address(), err)
 	}

@@ -2,6 +2,7 @@ package graphdb_test
 
 import (
 	"context"
+	"errors"
 	"math"
 	"strings"
 	"testing"
@@ -63,7 +64,8 @@ func (f *fixture) try(ctx context.Context, options graphdb.WriteOptions, work fu
 	if err != nil {
 		return err
 	}
-	return writer.Finish(ctx, work(writer), nil)
+	err = work(writer)
+	return errors.Join(err, writer.Finish(ctx, err, nil))
 }
 
 func (f *fixture) tryLoad(load graphdb.Load) (outcome *graphdb.LoadOutcome, err error) {

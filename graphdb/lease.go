@@ -18,14 +18,19 @@ type LeaseHolder struct {
 	Command string `json:"command"`
 	Host    string `json:"host"`
 	PID     int32  `json:"pid"`
+	// Workflow is set instead of Host and PID where no one process holds the lease.
+	Workflow string `json:"workflow,omitempty"`
 }
 
 func thisProcess(command string) LeaseHolder {
 	host, _ := os.Hostname() // without one, the process is never known to be dead
-	return LeaseHolder{command, host, int32(os.Getpid())}
+	return LeaseHolder{Command: command, Host: host, PID: int32(os.Getpid())}
 }
 
 func (h *LeaseHolder) String() string {
+	if h.Workflow != "" {
+		return fmt.Sprintf("stakegraph %s, in the Temporal run %s", h.Command, h.Workflow)
+	}
 	return fmt.Sprintf("stakegraph %s, process %d on %s", h.Command, h.PID, h.Host)
 }
 
@@ -43,12 +48,16 @@ func (h *LeaseHolder) knownDead() bool {
 
 // takeLease raises the epoch, unless another run holds the lease.
 func (w *Writer) takeLease(ctx context.Context, state *State) error {
-	if state.Running() {
+	holder := thisProcess(w.rules.Command)
+	if w.rules.Workflow != "" {
+		holder = LeaseHolder{Command: w.rules.Command, Workflow: w.rules.Workflow}
+	}
+	if state.Running() && (holder.Workflow == "" || *state.Writer != holder) {
 		return fmt.Errorf("%w (%s); try again when it has ended", ErrBusy, state.Writer)
 	}
 	w.epoch = state.epoch
 	parameters := w.leaseParams()
-	parameters["dead"], parameters["holder"] = state.Writer != nil, toJSON(thisProcess(w.rules.Command))
+	parameters["dead"], parameters["holder"] = state.Writer != nil, toJSON(holder)
 	return w.inTransaction(ctx, w.rules.Lease, func(run runner) error {
 		epoch, err := run(cypher.Statement("take lease", nil), parameters)
 		if err == nil && epoch == nil {
@@ -60,16 +69,27 @@ func (w *Writer) takeLease(ctx context.Context, state *State) error {
 }
 
 func (w *Writer) leaseParams() params {
-	return params{"epoch": w.epoch, "millis": w.rules.Lease.Milliseconds()}
+	return params{"epoch": w.epoch, "millis": w.rules.Lease.Milliseconds(), "turn": w.turn}
 }
 
-// keepLease renews the lease through long computations. A failure shows at the next write.
-func (w *Writer) keepLease(ctx context.Context) {
+// KeepLease renews the lease through long computations, until ctx ends. A failure shows at the next write.
+func (w *Writer) KeepLease(ctx context.Context) {
 	for pause(ctx, w.rules.Lease/4) == nil {
 		if err := w.transact(ctx, nil); err != nil {
 			w.options.Log.Debug().Err(err).Msg("could not renew the lease")
 		}
 	}
+}
+
+// keepLeaseMeanwhile runs [Writer.KeepLease] until the returned function is called.
+func (w *Writer) keepLeaseMeanwhile(ctx context.Context) (stop func()) {
+	renewing, cancel := context.WithCancel(ctx)
+	stopped := make(chan struct{})
+	go func() {
+		defer close(stopped)
+		w.KeepLease(renewing)
+	}()
+	return func() { cancel(); <-stopped }
 }
 
 // createSchema prepares an empty database. Two runs may try at once.

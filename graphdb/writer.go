@@ -1,8 +1,8 @@
 package graphdb
 
 import (
+	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"time"
 
@@ -16,6 +16,8 @@ type WriteOptions struct {
 	Lease            time.Duration // how long silence keeps others out
 	Batch            int           // rows in a transaction
 	KeepRuns         int
+	// Workflow names a run that is spread over workers, and is its Run's id. It may take its own lease again.
+	Workflow string
 	// Progress, if set, is told before each batch, and after the last.
 	Progress func(what string, done, total int)
 }
@@ -23,11 +25,13 @@ type WriteOptions struct {
 // Writer is a run that holds the lease. Nobody else changes the data meanwhile, so it pulls nothing twice.
 type Writer struct {
 	*DB
-	rules     WriteOptions
-	epoch     int64
-	runID     string
-	batch     int
-	stopLease func()
+	rules       WriteOptions
+	epoch       int64
+	runID       string
+	turn        string // under a shared lease, while it writes
+	batch       int
+	batchFitted bool
+	stopLease   func()
 
 	inventory *market.Inventory
 	pulled    *pulled
@@ -45,17 +49,13 @@ func (db *DB) Write(ctx context.Context, options WriteOptions) (*Writer, error) 
 	if err != nil {
 		return nil, err
 	}
-	w := &Writer{DB: db, rules: options, runID: rand.Text(), batch: options.Batch, published: map[string]*market.Result{}}
+	w := db.Join(0, options)
 	if err := w.takeLease(ctx, state); err != nil {
 		return nil, err
 	}
-	renewing, cancel := context.WithCancel(ctx)
-	stopped := make(chan struct{})
-	w.stopLease = func() { cancel(); <-stopped }
-	go func() {
-		defer close(stopped)
-		w.keepLease(renewing)
-	}()
+	if options.Workflow == "" {
+		w.stopLease = w.keepLeaseMeanwhile(ctx)
+	}
 
 	run := params{"id": w.runID, "command": options.Command, "version": options.Version}
 	err = w.transact(ctx, whole([]write{once("start run", params{"run": run, "keep": options.KeepRuns - 1})}))
@@ -63,13 +63,12 @@ func (db *DB) Write(ctx context.Context, options WriteOptions) (*Writer, error) 
 		err = w.dropUnfinishedPast(ctx)
 	}
 	if err != nil {
-		return nil, w.Finish(ctx, err, nil)
+		return nil, cmp.Or(err, w.Finish(ctx, err, nil))
 	}
 	return w, nil
 }
 
-// Finish records how the run ended and what its stages took, and gives up the lease. It returns the
-// run's error, or else its own.
+// Finish records how the run ended and what its stages took, and gives up the lease.
 func (w *Writer) Finish(ctx context.Context, failure error, seconds map[string]float64) error {
 	w.stopLease()
 	run := params{"status": "succeeded", "seconds": toJSON(seconds)}
@@ -79,13 +78,14 @@ func (w *Writer) Finish(ctx context.Context, failure error, seconds map[string]f
 	case failure != nil:
 		run["status"], run["error"] = "failed", failure.Error()
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 20*time.Second)
+	ctx, cancel := tidying(ctx)
 	defer cancel()
-	err := w.transact(ctx, whole([]write{once("finish run", params{"id": w.runID, "run": run}), once("release lease", nil)}))
-	if failure != nil {
-		return failure
-	}
-	return err
+	return w.transact(ctx, whole([]write{once("finish run", params{"id": w.runID, "run": run}), once("release lease", nil)}))
+}
+
+// tidying returns a context for what must be written even after an interruption.
+func tidying(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.WithoutCancel(ctx), 20*time.Second)
 }
 
 // Inventory says what is loaded.

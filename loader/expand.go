@@ -18,9 +18,21 @@ func Expand(paths []string) ([]string, error) {
 	if len(paths) == 0 {
 		return nil, market.BadInput("no file to read; name a file, a folder or a glob")
 	}
+	return expand(paths, false)
+}
+
+// Present is [Expand] for folders and globs that may have no file yet.
+func Present(paths []string) ([]string, error) { return expand(paths, true) }
+
+var errNoFiles = errors.New("it names no CSV, xlsx, Parquet, gzip or zip file")
+
+func expand(paths []string, mayBeEmpty bool) ([]string, error) {
 	var files []string
 	for _, path := range paths {
 		found, err := expandOne(path)
+		if mayBeEmpty && errors.Is(err, errNoFiles) {
+			continue
+		}
 		if failure, ok := errors.AsType[*fs.PathError](err); ok {
 			return nil, &market.InputError{File: failure.Path, Message: failure.Err.Error()}
 		} else if err != nil {
@@ -52,7 +64,7 @@ func expandOne(path string) (files []string, err error) {
 		}
 	}
 	if len(files) == 0 {
-		return nil, errors.New("it names no CSV, xlsx, Parquet, gzip or zip file")
+		return nil, errNoFiles
 	}
 	return files, nil
 }

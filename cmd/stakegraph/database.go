@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -64,27 +65,31 @@ func (a *app) connect(ctx context.Context) (*graphdb.DB, error) {
 	return graphdb.Open(ctx, options)
 }
 
-// reading runs read on a graph that holds still, or else warns that it did not. It may run read again.
-func (a *app) reading(ctx context.Context, read func(*graphdb.DB) error) error {
+// once is for work that must not be repeated, as [app.reading] may do.
+func (a *app) once(ctx context.Context, work func(*graphdb.DB) error) error {
 	db, err := a.connect(ctx)
 	if err != nil {
 		return err
 	}
 	defer db.Close()
-	caveat, err := db.Steadily(ctx, func() error { return read(db) })
-	if caveat != "" {
-		a.log.Warn().Msg(caveat)
-	}
-	return err
+	return work(db)
+}
+
+// reading runs read on a graph that holds still, or else warns that it did not. It may run read again.
+func (a *app) reading(ctx context.Context, read func(*graphdb.DB) error) error {
+	return a.once(ctx, func(db *graphdb.DB) error {
+		caveat, err := db.Steadily(ctx, func() error { return read(db) })
+		if caveat != "" {
+			a.log.Warn().Msg(caveat)
+		}
+		return err
+	})
 }
 
 // writing runs work under the lease, as one recorded run. Work may add its own timings to seconds.
 func (a *app) writing(ctx context.Context, db *graphdb.DB, command string, seconds map[string]float64, work func(*graphdb.Writer) error) error {
-	started, settings := time.Now(), a.settings.Neo4j
-	writer, err := db.Write(ctx, graphdb.WriteOptions{
-		Command: command, Version: buildVersion(), Lease: settings.Lease, Batch: settings.Batch, KeepRuns: settings.KeepRuns,
-		Progress: a.progress.show,
-	})
+	started := time.Now()
+	writer, err := db.Write(ctx, a.writeOptions(command, ""))
 	if err != nil {
 		return err
 	}
@@ -92,5 +97,13 @@ func (a *app) writing(ctx context.Context, db *graphdb.DB, command string, secon
 	recorded := map[string]float64{"total": time.Since(started).Seconds()}
 	maps.Copy(recorded, seconds)
 	maps.Copy(recorded, db.Seconds)
-	return writer.Finish(ctx, err, recorded)
+	return cmp.Or(err, writer.Finish(ctx, err, recorded))
+}
+
+func (a *app) writeOptions(command, workflow string) graphdb.WriteOptions {
+	settings := a.settings.Neo4j
+	return graphdb.WriteOptions{
+		Command: command, Version: buildVersion(), Workflow: workflow,
+		Lease: settings.Lease, Batch: settings.Batch, KeepRuns: settings.KeepRuns, Progress: a.progress.show,
+	}
 }

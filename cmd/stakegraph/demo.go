@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/enrich"
 	"github.com/stakegraph/stakegraph/graphdb"
 	"github.com/stakegraph/stakegraph/internal/synth"
@@ -24,7 +25,7 @@ func demoCommand(a *app) *cobra.Command {
 			"It has a database of its own, and never writes to a configured one.",
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			a.dir, a.settings.Neo4j.URI = filepath.Join(a.dir, demoFolder), ""
+			a.dir, a.settings.Neo4j.URI, a.settings.Engine = filepath.Join(a.dir, demoFolder), "", config.EngineLocal
 			inputs, out := filepath.Join(a.dir, "inputs"), filepath.Join(a.dir, defaultOut)
 			a.progress.show("generating a market", 0, 0)
 			if err := synth.Generate(synth.Defaults()).Write(inputs); err != nil {

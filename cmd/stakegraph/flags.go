@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/enrich"
 	"github.com/stakegraph/stakegraph/market"
 )
@@ -18,6 +19,11 @@ func (dateFlag) Type() string { return "DATE" }
 func addRequestFlags(command *cobra.Command, request *enrich.Request) {
 	command.Flags().BoolVar(&request.AllDates, "all-dates", false, "also every past quarter end of holdings and month end of prices")
 	command.Flags().BoolVar(&request.Force, "force", false, "redo what is up to date too, which mends edits made by hand")
+}
+
+func addEngineFlag(a *app, command *cobra.Command) {
+	command.Flags().Func("engine", "compute here, or on workers: `local|temporal`", a.setter("engine"))
+	_ = command.RegisterFlagCompletionFunc("engine", cobra.FixedCompletions([]string{config.EngineLocal, config.EngineTemporal}, cobra.ShellCompDirectiveNoFileComp))
 }
 
 // addLoadFlags adds the flags that say how new rows meet stored ones. They stand for settings.

@@ -11,6 +11,7 @@ import (
 	"runtime/debug"
 	"syscall"
 
+	"github.com/stakegraph/stakegraph/enrich/temporal"
 	"github.com/stakegraph/stakegraph/graphdb"
 	"github.com/stakegraph/stakegraph/market"
 )
@@ -53,6 +54,13 @@ func execute(args []string) int {
 }
 
 func exitCode(err error) int {
+	if failure, ok := errors.AsType[*temporal.Failure](err); ok {
+		for code, kind := range failureKinds() {
+			if kind == failure.Kind {
+				return code
+			}
+		}
+	}
 	_, badInput := errors.AsType[*market.InputError](err)
 	switch {
 	case errors.Is(err, graphdb.ErrBusy):
@@ -63,6 +71,11 @@ func exitCode(err error) int {
 		return exitBadInput
 	}
 	return exitFailure
+}
+
+// failureKinds names the exit codes, so that a worker's failure keeps its own on the way through Temporal.
+func failureKinds() map[int]string {
+	return map[int]string{exitBadInput: temporal.KindBadInput, exitBusy: temporal.KindBusy, exitNoDatabase: "NoDatabase"}
 }
 
 func buildVersion() string {

@@ -104,16 +104,6 @@ func (a *app) queryCypher(ctx context.Context, statement string, flags queryFlag
 	return a.printAnswer(answer, flags.format)
 }
 
-// once is for work that must not be repeated, as [app.reading] may do.
-func (a *app) once(ctx context.Context, work func(*graphdb.DB) error) error {
-	db, err := a.connect(ctx)
-	if err != nil {
-		return err
-	}
-	defer db.Close()
-	return work(db)
-}
-
 func (a *app) querySaved(ctx context.Context, name string, values []string, flags queryFlags) error {
 	saved, found := cypher.FindSaved(name)
 	switch {

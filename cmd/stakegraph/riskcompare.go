@@ -58,13 +58,10 @@ func (a *app) keepComparison(ctx context.Context, comparison *risk.Comparison, d
 	if err != nil || data.noDB {
 		return err
 	}
-	db, err := a.connect(ctx)
-	if err != nil {
-		return err
-	}
-	defer db.Close()
-	return a.writing(ctx, db, "risk compare", nil, func(writer *graphdb.Writer) error {
-		return writer.Publish(ctx, result, market.Placement{Current: true})
+	return a.once(ctx, func(db *graphdb.DB) error {
+		return a.writing(ctx, db, "risk compare", nil, func(writer *graphdb.Writer) error {
+			return writer.Publish(ctx, result, market.Placement{Current: true})
+		})
 	})
 }
 

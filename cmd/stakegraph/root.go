@@ -17,7 +17,7 @@ type app struct {
 	stdout, stderr io.Writer
 	dir            string // holds the workspace and the settings file
 	json           bool
-	pairs          []string // from --set
+	pairs          []string // from --set, and the flags that stand for it
 	parsed         bool     // the command line was understood
 
 	settings *config.Settings
@@ -50,7 +50,10 @@ func rootCommand(a *app) *cobra.Command {
 	flags := root.PersistentFlags()
 	flags.StringVarP(&a.dir, "workspace", "C", ".", "use the database and stakegraph.yaml in `DIR`")
 	flags.BoolVar(&a.json, "json", false, "print the result as JSON")
-	flags.StringArrayVar(&a.pairs, "set", nil, "change a setting, as `KEY=VALUE` (see 'stakegraph settings')")
+	flags.Func("set", "change a setting, as `KEY=VALUE` (see 'stakegraph settings')", func(pair string) error {
+		a.pairs = append(a.pairs, pair)
+		return nil
+	})
 	_ = root.MarkPersistentFlagDirname("workspace") // fails only for an unknown flag
 	_ = root.RegisterFlagCompletionFunc("set", completeSettings)
 
@@ -78,8 +81,10 @@ func rootCommand(a *app) *cobra.Command {
 		statusCommand(a),
 	)
 	add(groupOperate, "Operate:",
-		generateCommand(a),
+		scheduleCommand(a),
+		workerCommand(a),
 		dbCommand(a),
+		generateCommand(a),
 		settingsCommand(a),
 	)
 	return root

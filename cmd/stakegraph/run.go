@@ -4,17 +4,18 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/enrich"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/report"
 )
 
-// defaultOut is the folder of results, beside the workspace.
-const defaultOut = "stakegraph-out"
+const defaultOut = config.DefaultOut
 
 func runCommand(a *app) *cobra.Command {
 	from, request, out := source{command: "run"}, enrich.Request{}, ""
@@ -39,6 +40,7 @@ func runCommand(a *app) *cobra.Command {
 	flags.BoolVar(&from.noDB, "no-db", false, "go from the files to --out with no database")
 	flags.Var(dateFlag{&request.AsOf}, "as-of", "use no data after this date, which undated rows take too")
 	addRequestFlags(command, &request)
+	addEngineFlag(a, command)
 	addLoadFlags(a, command)
 	addReadFlags(a, command)
 	_ = command.RegisterFlagCompletionFunc("jobs", cobra.FixedCompletions(enrich.JobNames(), cobra.ShellCompDirectiveNoFileComp))
@@ -58,16 +60,15 @@ func (a *app) run(ctx context.Context, from source, request enrich.Request, out 
 	if err := enrich.CheckJobs(request.Jobs); err != nil {
 		return nil, err
 	}
+	if a.settings.Engine == config.EngineTemporal && !from.noDB {
+		return a.runOnWorkers(ctx, from, request, out)
+	}
 	err = a.withSession(ctx, from, func(s *session) error {
-		outcomes, jobErr := s.enrich(ctx, request)
-		if jobErr != nil && !enrich.AnyFailed(outcomes) {
+		outcomes, jobErr := s.compute(ctx, request)
+		if jobErr = requireOutcomes(outcomes, jobErr); jobErr != nil && !enrich.AnyFailed(outcomes) {
 			return jobErr
 		}
-		analysis, err := s.analysis(ctx, request.AsOf)
-		if err == nil {
-			a.progress.show("writing the report", 0, 0)
-			err = report.WriteDir(ctx, out, analysis)
-		}
+		analysis, err := a.writeReport(ctx, s, request, out)
 		if err == nil {
 			done = &finishedRun{s, outcomes, analysis, out}
 		}
@@ -76,14 +77,32 @@ func (a *app) run(ctx context.Context, from source, request enrich.Request, out 
 	return done, err
 }
 
-// enrich brings results up to date, and records each job's time with the run.
-func (s *session) enrich(ctx context.Context, request enrich.Request) ([]enrich.Outcome, error) {
-	outcomes, err := s.Run(ctx, request)
-	for _, outcome := range outcomes {
-		s.seconds["compute"] += outcome.Seconds
+// runOnWorkers loads and reports here, and gives up the lease in between for the workflow to take.
+func (a *app) runOnWorkers(ctx context.Context, from source, request enrich.Request, out string) (*finishedRun, error) {
+	done := &finishedRun{out: out}
+	if err := a.withSession(ctx, from, func(s *session) error { done.session = s; return nil }); err != nil {
+		return nil, err
 	}
-	if err == nil && len(outcomes) == 0 {
-		err = market.BadInput("there is nothing to compute until holdings, prices or issuers are loaded; give their files to 'stakegraph run', or try 'stakegraph demo'")
+	receipt, jobErr := a.enrichOnWorkers(ctx, from.command, request)
+	if done.outcomes = receipt.Outcomes; jobErr != nil && !enrich.AnyFailed(done.outcomes) {
+		return nil, jobErr
 	}
-	return outcomes, err
+	var err error
+	if done.analysis, err = a.storedAnalysis(ctx, request.AsOf); err == nil {
+		maps.Copy(done.analysis.Seconds, receipt.Seconds)
+		err = report.WriteDir(ctx, out, done.analysis)
+	}
+	if err != nil {
+		return nil, errors.Join(jobErr, err)
+	}
+	return done, jobErr
+}
+
+func (a *app) writeReport(ctx context.Context, s *session, request enrich.Request, out string) (*market.Analysis, error) {
+	analysis, err := s.analysis(ctx, request.AsOf)
+	if err != nil {
+		return nil, err
+	}
+	a.progress.show("writing the report", 0, 0)
+	return analysis, report.WriteDir(ctx, out, analysis)
 }

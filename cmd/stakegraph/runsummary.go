@@ -30,7 +30,9 @@ func (a *app) printFindings(analysis *market.Analysis, outcomes []enrich.Outcome
 	const findingsShown = 3
 	newest := map[string]int{}
 	for i, outcome := range outcomes {
-		newest[outcome.Job] = i
+		if at, seen := newest[outcome.Job]; !seen || outcome.AsOf > outcomes[at].AsOf {
+			newest[outcome.Job] = i
+		}
 	}
 	for i, outcome := range outcomes {
 		if newest[outcome.Job] != i {

@@ -33,9 +33,11 @@ type session struct {
 	seconds map[string]float64
 }
 
+func newSession() *session { return &session{started: time.Now(), seconds: map[string]float64{}} }
+
 // withSession loads the source's files into the database, or into memory, and runs work there.
 func (a *app) withSession(ctx context.Context, from source, work func(*session) error) error {
-	s := &session{started: time.Now(), seconds: map[string]float64{}}
+	s := newSession()
 	if from.noDB && len(from.files) == 0 {
 		return market.BadInput("--no-db needs the files to read")
 	}
@@ -67,19 +69,24 @@ func (a *app) withSession(ctx context.Context, from source, work func(*session) 
 	}
 	return a.writing(ctx, db, from.command, s.seconds, func(writer *graphdb.Writer) error {
 		s.writer, s.Runner = writer, a.newRunner(writer)
-		if data == nil {
-			err = writer.Refresh(ctx, a.loadRules())
-		} else if loaded, loadErr := writer.Load(ctx, graphdb.Load{Data: data, Files: s.files, Rules: a.loadRules(), Force: from.force}); loadErr != nil {
-			err = loadErr
-		} else {
-			s.loaded = *loaded
-		}
-		if err != nil {
+		if err := a.store(ctx, s, data, from.force); err != nil {
 			return err
 		}
-		a.warn(s.loaded.Notes)
 		return work(s)
 	})
+}
+
+// store writes the data of the session's files to its database. Without any, it only applies changed snapshot settings.
+func (a *app) store(ctx context.Context, s *session, data *market.Dataset, force bool) error {
+	if data == nil {
+		return s.writer.Refresh(ctx, a.loadRules())
+	}
+	loaded, err := s.writer.Load(ctx, graphdb.Load{Data: data, Files: s.files, Rules: a.loadRules(), Force: force})
+	if err == nil {
+		s.loaded = *loaded
+		a.warn(loaded.Notes)
+	}
+	return err
 }
 
 const filesHelp = "\n\nIt works on what is loaded. Given files, it works on those alone, with no database."

@@ -2,7 +2,7 @@
 {{define "start run"}}
 CALL () { MATCH (dead:Run {status: 'running'}) SET dead.status = 'abandoned' }
 CALL () { MATCH (old:Run) WITH old ORDER BY old.startedAt DESC SKIP $keep DETACH DELETE old }
-CREATE (run:Run) SET run = $run, run.startedAt = datetime.realtime(), run.status = 'running'
+MERGE (run:Run {id: $run.id}) SET run = $run, run.startedAt = datetime.realtime(), run.status = 'running'
 {{end}}
 
 {{define "finish run"}}

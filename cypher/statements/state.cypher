@@ -20,16 +20,55 @@ WITH state WHERE state.epoch = $epoch
 {{define "take lease"}}
 {{template "lock"}} AND ($dead OR coalesce(state.leaseUntil, 0) <= datetime.realtime().epochMillis)
 SET state.epoch = $epoch + 1, state.leaseHolder = $holder, state.leaseUntil = datetime.realtime().epochMillis + $millis
+REMOVE state.turn, state.turnUntil, state.superseded
 RETURN state.epoch
 {{end}}
 
 {{define "renew lease"}}
-{{template "lock"}} AND state.leaseHolder IS NOT NULL
+{{template "lock"}} AND state.leaseHolder IS NOT NULL AND ($turn = '' OR state.turn = $turn)
 SET state.leaseUntil = datetime.realtime().epochMillis + $millis
+SET state.turnUntil = CASE $turn WHEN '' THEN state.turnUntil ELSE state.leaseUntil END
 RETURN state.epoch
 {{end}}
 
 {{define "release lease"}}
 MATCH (state:Stakegraph {key: 'state'})
-REMOVE state.leaseHolder, state.leaseUntil
+REMOVE state.leaseHolder, state.leaseUntil, state.turn, state.turnUntil, state.superseded
+{{end}}
+
+{{/* Workers that share a lease write in turns. This returns false while another has the turn, and nothing to one that may never have it. */}}
+{{define "take turn"}}
+{{template "lock"}} AND state.leaseHolder IS NOT NULL AND NOT $turn IN coalesce(state.superseded, [])
+WITH state, state.turn IS NULL OR state.turnUntil <= datetime.realtime().epochMillis AS free
+FOREACH (_ IN CASE WHEN free THEN [1] ELSE [] END | SET state.turn = $turn, state.turnUntil = datetime.realtime().epochMillis + $millis)
+RETURN free
+{{end}}
+
+{{define "end turn"}}
+MATCH (state:Stakegraph {key: 'state'})
+REMOVE state.turn, state.turnUntil
+{{end}}
+
+{{define "supersede"}}
+MATCH (state:Stakegraph {key: 'state'})
+SET state.superseded = coalesce(state.superseded, []) + $turns
+WITH state WHERE state.turn IN $turns
+REMOVE state.turn, state.turnUntil
+{{end}}
+
+{{define "read memory"}}
+SHOW SETTINGS 'dbms.memory.transaction.total.max' YIELD value
+{{end}}
+
+{{define "read identity"}}
+CALL db.info() YIELD id RETURN id
+{{end}}
+
+{{/* What scheduled runs remember is on a node of its own, as it may name thousands of files. */}}
+{{define "read schedule"}}
+MATCH (schedule:Stakegraph {key: 'schedule'}) RETURN schedule.memory
+{{end}}
+
+{{define "write schedule"}}
+MERGE (schedule:Stakegraph {key: 'schedule'}) SET schedule.memory = $memory
 {{end}}

@@ -68,7 +68,7 @@ func simulateIssuers(m *Market, ownershipWeight float64, rng *rand.Rand) *Issuer
 				noise := math.Sqrt(1 - loading*loading)
 				column := make([]float64, n)
 				for i := range column {
-					column[i] = math.Round((t.mean+t.spread*(loading*trait[i]+noise*rng.NormFloat64()))*1e4) / 1e4
+					column[i] = math.Round((t.mean+t.spread*(loading*trait[i]+noise*rng.NormFloat64()))*1e4)/1e4 + 0 // + 0 turns -0 into 0
 					if rng.Float64() < gapRate {
 						column[i] = math.NaN()
 					}

@@ -1,0 +1,78 @@
+//go:build unix
+
+package main
+
+import (
+	"net"
+	"os"
+	"os/exec"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/stakegraph/stakegraph/internal/neotest"
+)
+
+// withTemporal starts a real Temporal server, and returns a user whose runs go there.
+func withTemporal(u user) user {
+	if _, err := exec.LookPath("temporal"); err != nil {
+		neotest.Skip(u.t, "Temporal's command line, temporal, is not installed")
+	}
+	address := freeAddress(u.t)
+	host, port, _ := net.SplitHostPort(address)
+	server := u.startProgram("temporal", "server", "start-dev", "--headless", "--ip", host, "--port", port)
+	eventually(u.t, func() bool { return u.startProgram("temporal", "workflow", "count", "--address", address).wait() == 0 }, &server.stderr)
+	return u.with("STAKEGRAPH_TEMPORAL_ADDRESS="+address, "TEMPORAL_ADDRESS="+address, "STAKEGRAPH_TEMPORAL_HEARTBEAT=3s", "STAKEGRAPH_NEO4J_LEASE=8s")
+}
+
+func TestWorkers(t *testing.T) {
+	server := neotest.Shared(t)
+	u := withTemporal(newUser(t).on(server))
+	u.run("generate in --quarters 8 --days 330 --priced 60 --stocks " + sized("120", "2000"))
+	u.run("run in --all-dates")
+	want := neotest.Dump(t, server)
+	neotest.Wipe(t, server)
+	u.run("load in")
+
+	// One worker dies with the turn to publish, and half a result written.
+	started := make(chan *child, 1)
+	between := newRelay(t, server, "127.0.0.1:0", moment{40, true}, func() bool { return (<-started).Process.Kill() == nil })
+	doomed, survivor := u.on(between.Server).start("worker"), u.with("STAKEGRAPH_SCHEDULE_INPUTS=in", "STAKEGRAPH_SCHEDULE_SETTLE=0s").start("worker")
+	started <- doomed
+	doomed.awaitLog(t, "working on", 1)
+	survivor.awaitLog(t, "working on", 1)
+	backfill := u.start("enrich --all-dates --engine temporal")
+	require.Equal(t, -1, doomed.wait(), &doomed.stderr)
+	require.Contains(t, u.fails(exitBusy, "enrich"), "in the Temporal run")
+	require.Zero(t, backfill.wait(), "%s\n%s", &backfill.stderr, &survivor.stderr)
+	neotest.RequireSameGraph(t, want, neotest.Dump(t, server))
+	status := u.status()
+	require.Nil(t, status.Running)
+	require.Equal(t, "succeeded", status.Runs[0].Status)
+
+	t.Run("only names and dates pass through", func(t *testing.T) {
+		_, rest, _ := strings.Cut(backfill.stderr.String(), "Temporal workflow ")
+		history := u.startProgram("temporal", "workflow", "show", "--detailed", "--workflow-id", strings.Fields(rest)[0])
+		require.Zero(t, history.wait(), &history.stderr)
+		require.Contains(t, history.stdout.String(), "holders at 2023-03-31")
+		require.NotRegexp(t, `G0\d\d\d| Fund`, history.stdout.String())
+	})
+
+	require.Contains(t, u.run("run in --engine temporal"), "holders (up to date)")
+	require.Contains(t, u.fails(exitBadInput, "enrich --engine temporal --set svn.alpha=0.05"), "other settings")
+	require.Contains(t, u.fails(exitBadInput, "enrich --engine temporal --as-of 2001-01-01"), "nothing is loaded")
+
+	require.NoError(t, os.RemoveAll(u.path("stakegraph-out")))
+	u.write("in/more.csv", "stock,name\nG9999,Latecomer\n")
+	u.run("schedule --engine temporal --cron @daily")
+	require.Contains(t, u.run("schedule --engine temporal", "--cron", "@every 2s"), "The next run is at")
+	eventually(t, func() bool { _, err := os.Stat(u.path("stakegraph-out/report.html")); return err == nil }, &survivor.stderr)
+	require.Contains(t, u.run("query find-company Latecomer"), "G9999")
+	u.run("schedule --engine temporal --remove")
+	require.Contains(t, u.fails(exitBadInput, "schedule --engine temporal --remove"), "no schedule")
+
+	require.NoError(t, survivor.Process.Signal(syscall.SIGTERM))
+	require.Zero(t, survivor.wait(), &survivor.stderr)
+}

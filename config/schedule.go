@@ -1,0 +1,54 @@
+package config
+
+import (
+	"errors"
+	"time"
+)
+
+// Schedule configures unattended runs.
+type Schedule struct {
+	Cron     string        `key:"cron" doc:"When to run, as five cron fields or such as @daily or @every 10m. CRON_TZ=Asia/Shanghai before it sets the time zone."`
+	Inputs   []string      `key:"inputs" doc:"Files, folders and globs whose new or changed files each run loads, relative to the workspace."`
+	Out      string        `key:"out" doc:"The folder of the report and tables, relative to the workspace."`
+	AllDates bool          `key:"all_dates" doc:"Keep every past date up to date too."`
+	Settle   time.Duration `key:"settle" doc:"How long a file must have been left alone before it is loaded."`
+	Retry    time.Duration `key:"retry" doc:"The wait after a failed run. It doubles with each failure, up to an hour."`
+	Listen   string        `key:"listen" doc:"The address of /healthz and /metrics. Empty serves neither."`
+}
+
+// DefaultOut is the folder of results, beside the workspace.
+const DefaultOut = "stakegraph-out"
+
+func defaultSchedule() Schedule {
+	return Schedule{Out: DefaultOut, Settle: 10 * time.Second, Retry: 30 * time.Second, Listen: "127.0.0.1:9464"}
+}
+
+func (s Schedule) validate() error {
+	return errors.Join(
+		check(s.Settle >= 0, "schedule.settle", s.Settle, "0s or more"),
+		check(s.Retry > 0, "schedule.retry", s.Retry, "more than 0s"),
+	)
+}
+
+// The engines that run jobs.
+const (
+	EngineLocal    = "local"
+	EngineTemporal = "temporal"
+)
+
+// Temporal says how to reach the server that hands jobs to workers.
+type Temporal struct {
+	Address   string        `key:"address" doc:"The Temporal server, as host:port."`
+	Namespace string        `key:"namespace" doc:"Its namespace."`
+	TLS       bool          `key:"tls" doc:"Connect with TLS, which an API key implies."`
+	APIKey    string        `key:"api_key" doc:"For a server that asks for one." secret:"true"`
+	Heartbeat time.Duration `key:"heartbeat" doc:"How long a worker may be silent before its job goes to another."`
+}
+
+func defaultTemporal() Temporal {
+	return Temporal{Address: "localhost:7233", Namespace: "default", Heartbeat: 30 * time.Second}
+}
+
+func (t Temporal) validate() error {
+	return check(t.Heartbeat >= time.Second, "temporal.heartbeat", t.Heartbeat, "1s or more")
+}

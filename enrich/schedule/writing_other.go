@@ -1,0 +1,5 @@
+//go:build !linux
+
+package schedule
+
+func openForWriting(string) bool { return false }

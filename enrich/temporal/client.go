@@ -1,0 +1,154 @@
+package temporal
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+	"time"
+
+	"github.com/rs/zerolog"
+	"go.temporal.io/api/enums/v1"
+	"go.temporal.io/api/serviceerror"
+	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/log"
+	sdk "go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/worker"
+	"go.temporal.io/sdk/workflow"
+
+	"github.com/stakegraph/stakegraph/config"
+	"github.com/stakegraph/stakegraph/enrich"
+	"github.com/stakegraph/stakegraph/market"
+)
+
+// Client reaches the workers of one database.
+type Client struct {
+	server   client.Client
+	queue    string
+	settings *config.Settings
+	log      zerolog.Logger
+}
+
+// Dial connects to Temporal. The queue is named after the database's identity, so that no job goes
+// to a worker that has another.
+func Dial(ctx context.Context, settings *config.Settings, database string, logger zerolog.Logger) (*Client, error) {
+	quiet := logger
+	if logger.GetLevel() > zerolog.DebugLevel {
+		quiet = logger.Level(zerolog.WarnLevel)
+	}
+	options := client.Options{
+		HostPort: settings.Temporal.Address, Namespace: settings.Temporal.Namespace,
+		Logger: log.NewStructuredLogger(slog.New(zerolog.NewSlogHandler(quiet))),
+	}
+	if settings.Temporal.TLS {
+		options.ConnectionOptions.TLS = &tls.Config{MinVersion: tls.VersionTLS12}
+	}
+	if settings.Temporal.APIKey != "" {
+		options.Credentials = client.NewAPIKeyStaticCredentials(settings.Temporal.APIKey)
+	}
+	server, err := client.DialContext(ctx, options)
+	if err != nil {
+		return nil, fmt.Errorf("no Temporal answers at %s (%w); start one, as with 'temporal server start-dev', or set temporal.address", options.HostPort, err)
+	}
+	return &Client{server, fmt.Sprintf("stakegraph-%.12s", strings.ToLower(database)), settings, logger}, nil
+}
+
+// Close ends the connection.
+func (c *Client) Close() { c.server.Close() }
+
+// Run has the workers bring a request up to date, and waits. If ctx ends, the run is cancelled.
+// The receipt is good even where a job failed.
+func (c *Client) Run(ctx context.Context, command string, request enrich.Request) (receipt Receipt, err error) {
+	order := Order{Command: command, Request: request, Settings: enrich.SettingsDigest(c.settings), Heartbeat: c.settings.Temporal.Heartbeat}
+	started, err := c.server.ExecuteWorkflow(ctx, client.StartWorkflowOptions{ID: c.queue + "-" + rand.Text()[:8], TaskQueue: c.queue}, workflowName, order)
+	if err != nil {
+		return receipt, err
+	}
+	c.log.Info().Msg("started the Temporal workflow " + started.GetID())
+	c.warnIfUnattended(ctx)
+	err = started.Get(ctx, &receipt)
+	if ctx.Err() != nil {
+		tidying, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
+		defer cancel()
+		return receipt, errors.Join(ctx.Err(), c.server.CancelWorkflow(tidying, started.GetID(), started.GetRunID()))
+	}
+	if failure, ok := errors.AsType[*sdk.ApplicationError](err); ok {
+		_ = failure.Details(&receipt) // a run that never began has none
+		err = &Failure{failure.Message(), failure.Type()}
+	}
+	return receipt, err
+}
+
+func (c *Client) warnIfUnattended(ctx context.Context) {
+	if queue, err := c.server.DescribeTaskQueue(ctx, c.queue, enums.TASK_QUEUE_TYPE_WORKFLOW); err == nil && len(queue.GetPollers()) == 0 {
+		c.log.Warn().Msg("no worker serves this database yet; runs wait until 'stakegraph worker' is started on it")
+	}
+}
+
+// Schedule has Temporal start a scheduled run at the times of a cron expression, in place of any earlier
+// schedule for the database. It returns the time of the next.
+func (c *Client) Schedule(ctx context.Context, cron string) (next time.Time, err error) {
+	spec := client.ScheduleSpec{CronExpressions: []string{cron}}
+	action := &client.ScheduleWorkflowAction{
+		ID: c.queue + "-scheduled", TaskQueue: c.queue, Workflow: workflowName,
+		Args:        []any{Order{Command: "schedule", Scheduled: true, Heartbeat: c.settings.Temporal.Heartbeat}},
+		RetryPolicy: &sdk.RetryPolicy{InitialInterval: c.settings.Schedule.Retry, MaximumInterval: max(time.Hour, c.settings.Schedule.Retry)},
+	}
+	schedules := c.server.ScheduleClient()
+	_, err = schedules.Create(ctx, client.ScheduleOptions{
+		ID: c.queue, Spec: spec, Action: action, Overlap: enums.SCHEDULE_OVERLAP_POLICY_BUFFER_ONE, CatchupWindow: 365 * 24 * time.Hour,
+	})
+	handle := schedules.GetHandle(ctx, c.queue)
+	if errors.Is(err, sdk.ErrScheduleAlreadyRunning) {
+		err = handle.Update(ctx, client.ScheduleUpdateOptions{DoUpdate: func(in client.ScheduleUpdateInput) (*client.ScheduleUpdate, error) {
+			in.Description.Schedule.Spec, in.Description.Schedule.Action = &spec, action
+			return &client.ScheduleUpdate{Schedule: &in.Description.Schedule}, nil
+		}})
+	}
+	if err != nil {
+		return next, err
+	}
+	c.warnIfUnattended(ctx)
+	described, err := handle.Describe(ctx)
+	if err == nil && len(described.Info.NextActionTimes) > 0 {
+		next = described.Info.NextActionTimes[0]
+	}
+	return next, err
+}
+
+// Unschedule deletes the database's schedule.
+func (c *Client) Unschedule(ctx context.Context) error {
+	err := c.server.ScheduleClient().GetHandle(ctx, c.queue).Delete(ctx)
+	if errors.As(err, new(*serviceerror.NotFound)) {
+		return market.BadInput("Temporal has no schedule for this database")
+	}
+	return err
+}
+
+// Work serves runs until ctx ends. It takes one job at a time, as a job uses every core.
+func (c *Client) Work(ctx context.Context, host Host) error {
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	shared := &activities{host: host, settings: c.settings}
+	runs := worker.New(c.server, c.queue, worker.Options{OnFatalError: fail})
+	runs.RegisterWorkflowWithOptions(runWorkflow, workflow.RegisterOptions{Name: workflowName})
+	jobs := worker.New(c.server, jobsQueue(c.queue), worker.Options{
+		OnFatalError: fail, DisableWorkflowWorker: true, MaxConcurrentActivityExecutionSize: 1, MaxConcurrentActivityTaskPollers: 1,
+	})
+	for _, w := range []worker.Worker{runs, jobs} {
+		w.RegisterActivity(shared)
+		if err := w.Start(); err != nil {
+			return err
+		}
+		defer w.Stop()
+	}
+	c.log.Info().Msg("working on the Temporal queue " + c.queue)
+	<-ctx.Done()
+	if err := context.Cause(ctx); !errors.Is(err, context.Canceled) {
+		return err
+	}
+	return nil
+}

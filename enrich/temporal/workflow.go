@@ -1,0 +1,155 @@
+// Package temporal spreads a run over workers, with Temporal as its queue and its clock.
+//
+// One workflow owns the database's lease, and has an activity for each stale step of [enrich.Plan].
+// Workers pull from and publish to the database themselves, so only names, dates and digests pass through Temporal.
+package temporal
+
+import (
+	"errors"
+	"time"
+
+	sdk "go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/workflow"
+
+	"github.com/stakegraph/stakegraph/enrich"
+)
+
+// Order asks the workers for one run.
+type Order struct {
+	Command string         `json:"command"`
+	Request enrich.Request `json:"request"`
+	// Scheduled has the run load the workers' inputs first, and write the report last.
+	Scheduled bool `json:"scheduled"`
+	// Settings is the [enrich.SettingsDigest] that workers must have, if any.
+	Settings  string        `json:"settings"`
+	Heartbeat time.Duration `json:"heartbeat"`
+}
+
+// Ticket lets a worker write under a workflow's lease.
+type Ticket struct {
+	Run   string `json:"run"`
+	Epoch int64  `json:"epoch"`
+}
+
+// Receipt is what a run did.
+type Receipt struct {
+	Outcomes []enrich.Outcome   `json:"outcomes"`
+	Seconds  map[string]float64 `json:"seconds"` // by stage, over all workers
+}
+
+// task is the argument of every activity.
+type task struct {
+	Order  Order       `json:"order"`
+	Ticket Ticket      `json:"ticket"`
+	Step   enrich.Step `json:"step,omitzero"`
+}
+
+const (
+	workflowName = "stakegraph-run"
+	attempts     = 10
+	// stepsAtOnce keeps a long backfill under Temporal's limit on pending activities.
+	stepsAtOnce = 500
+)
+
+// jobsQueue is apart from the workflow's queue, so that keeping the lease never waits behind a job.
+func jobsQueue(queue string) string { return queue + "-jobs" }
+
+// run is the state of one workflow.
+type run struct {
+	task
+	Receipt
+	activities *activities // nil; it only names them
+}
+
+func runWorkflow(ctx workflow.Context, order Order) (Receipt, error) {
+	r := &run{task: task{Order: order}, Receipt: Receipt{Seconds: map[string]float64{}}}
+	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
+		StartToCloseTimeout: 30 * 24 * time.Hour, HeartbeatTimeout: order.Heartbeat,
+		RetryPolicy: &sdk.RetryPolicy{MaximumAttempts: attempts, MaximumInterval: time.Minute},
+	})
+	// The lease is taken and given up even if the run is cancelled meanwhile.
+	lasting, _ := workflow.NewDisconnectedContext(ctx)
+	started := workflow.Now(ctx)
+	r.Ticket.Run = workflow.GetInfo(ctx).WorkflowExecution.RunID
+	if err := workflow.ExecuteActivity(lasting, r.activities.Begin, r.task).Get(lasting, &r.Ticket.Epoch); err != nil {
+		return r.Receipt, err
+	}
+	holding, stopHolding := workflow.WithCancel(workflow.WithRetryPolicy(ctx, sdk.RetryPolicy{MaximumInterval: order.Heartbeat}))
+	workflow.ExecuteActivity(holding, r.activities.Hold, r.task)
+
+	err := r.work(ctx)
+	stopHolding()
+	r.Seconds["total"] = workflow.Now(ctx).Sub(started).Seconds()
+	end := ending{Seconds: r.Seconds, Cancelled: ctx.Err() != nil}
+	if err != nil {
+		end.Failure = messageOf(err)
+	}
+	if ended := workflow.ExecuteActivity(lasting, r.activities.Finish, r.task, end).Get(lasting, nil); err == nil {
+		err = ended
+	}
+	if err != nil && !end.Cancelled {
+		err = sdk.NewApplicationError(messageOf(err), kindOf(err), r.Receipt)
+	}
+	return r.Receipt, err
+}
+
+func (r *run) work(ctx workflow.Context) error {
+	if _, err := r.onJobsQueue(ctx, r.activities.Load, enrich.Step{}); err != nil {
+		return err
+	}
+	var steps []enrich.Step
+	if err := workflow.ExecuteActivity(ctx, r.activities.Plan, r.task).Get(ctx, &steps); err != nil {
+		return err
+	}
+	err := r.computeAll(ctx, steps)
+	if r.Order.Scheduled && ctx.Err() == nil {
+		_, reportErr := r.onJobsQueue(ctx, r.activities.Report, enrich.Step{})
+		err = errors.Join(err, reportErr)
+	}
+	return err
+}
+
+// computeAll starts each stale step once those that it reads have ended. One that fails stops only its readers.
+func (r *run) computeAll(ctx workflow.Context, steps []enrich.Step) error {
+	r.Outcomes = make([]enrich.Outcome, len(steps))
+	ended, failures := map[enrich.Ref]*enrich.Outcome{}, make([]error, len(steps))
+	slots, all := workflow.NewSemaphore(ctx, stepsAtOnce), workflow.NewWaitGroup(ctx)
+	for i, step := range steps {
+		outcome := &r.Outcomes[i]
+		outcome.Step = step
+		all.Go(ctx, func(ctx workflow.Context) {
+			defer func() { ended[step.Ref()] = outcome }()
+			for _, need := range step.Needs() {
+				if workflow.Await(ctx, func() bool { return ended[need] != nil }) != nil || ended[need].Failed {
+					outcome.Failed = true
+					return
+				}
+			}
+			if !step.Stale || slots.Acquire(ctx, 1) != nil {
+				return
+			}
+			defer slots.Release(1)
+			var done progress
+			done, failures[i] = r.onJobsQueue(ctx, r.activities.Compute, step)
+			outcome.Seconds, outcome.Skipped, outcome.Failed = done.Seconds["compute"], done.Skipped, failures[i] != nil
+		})
+	}
+	all.Wait(ctx)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return errors.Join(failures...)
+}
+
+func (r *run) onJobsQueue(ctx workflow.Context, activity any, step enrich.Step) (done progress, err error) {
+	options := workflow.GetActivityOptions(ctx)
+	options.TaskQueue = jobsQueue(workflow.GetInfo(ctx).TaskQueueName)
+	if step.Job != "" {
+		options.ActivityID = step.Ref().String()
+	}
+	err = workflow.ExecuteActivity(workflow.WithActivityOptions(ctx, options), activity, task{r.Order, r.Ticket, step}).Get(ctx, &done)
+	for stage, seconds := range done.Seconds {
+		r.Seconds[stage] += seconds
+	}
+	return done, err
+}
