@@ -13,7 +13,8 @@ type Neo4j struct {
 	Database string        `key:"database" doc:"Empty means the server's default. Also NEO4J_DATABASE."`
 	Wait     time.Duration `key:"wait" doc:"How long to wait for a server that is not up yet."`
 	Lease    time.Duration `key:"lease" doc:"How long a silent writer keeps others out."`
-	Batch    int           `key:"batch" doc:"The most rows written in one transaction. It is lowered to fit the server's memory."`
+	Batch    int           `key:"batch" doc:"Rows written in one transaction. A batch that the server has no memory for is halved."`
+	Writers  int           `key:"writers" doc:"Transactions written side by side, up to 16."`
 	Heap     string        `key:"heap" doc:"The local server's heap, such as 4g. Empty sizes it from the machine's memory."`
 	Version  string        `key:"version" doc:"The local server's release, 5.26 or later. Empty means the one that stakegraph is tested with."`
 	Conf     []string      `key:"conf" doc:"Extra lines for the local server's neo4j.conf, each key=value."`
@@ -21,7 +22,7 @@ type Neo4j struct {
 }
 
 func defaultNeo4j() Neo4j {
-	return Neo4j{Username: "neo4j", Wait: 10 * time.Second, Lease: 2 * time.Minute, Batch: 300_000, KeepRuns: 500}
+	return Neo4j{Username: "neo4j", Wait: 10 * time.Second, Lease: 2 * time.Minute, Batch: 10_000, Writers: 3, KeepRuns: 500}
 }
 
 func (n Neo4j) validate() error {
@@ -29,6 +30,7 @@ func (n Neo4j) validate() error {
 		check(n.Wait >= 0, "neo4j.wait", n.Wait, "0s or more"),
 		check(n.Lease >= time.Second, "neo4j.lease", n.Lease, "1s or more"),
 		check(n.Batch >= 1, "neo4j.batch", n.Batch, "1 or more"),
+		check(n.Writers >= 1 && n.Writers <= 16, "neo4j.writers", n.Writers, "from 1 to 16"),
 		check(n.KeepRuns >= 1, "neo4j.keep_runs", n.KeepRuns, "1 or more"),
 	)
 }

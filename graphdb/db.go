@@ -1,7 +1,7 @@
 // Package graphdb keeps stakegraph's data and results in Neo4j. It is the only user of the driver.
 //
 // A [DB] reads. A [Writer] holds the database's one lease, and every change that it makes takes the
-// same path: mark the work unfinished, write what differs in batches, then clear the mark and raise
+// same path: mark the work unfinished, write what differs in batches side by side, then clear the mark and raise
 // the generation. What differs is always worked out from the graph itself, so the run after a crash
 // needs no log to finish the work.
 package graphdb

@@ -19,7 +19,8 @@ func (w *Writer) Epoch() int64 { return w.epoch }
 // Several may exist at once, so each writes only inside [Writer.InTurn].
 func (db *DB) Join(epoch int64, options WriteOptions) *Writer {
 	return &Writer{
-		DB: db, rules: options, epoch: epoch, runID: cmp.Or(options.Workflow, rand.Text()), batch: options.Batch,
+		DB: db, rules: options, epoch: epoch, runID: cmp.Or(options.Workflow, rand.Text()),
+		batch: options.Batch, lanes: max(1, options.Lanes),
 		stopLease: func() {}, published: map[string]*market.Result{},
 	}
 }

@@ -15,6 +15,7 @@ type WriteOptions struct {
 	Command, Version string        // for the Run record
 	Lease            time.Duration // how long silence keeps others out
 	Batch            int           // rows in a transaction
+	Lanes            int           // transactions at once; 0 means one
 	KeepRuns         int
 	// Workflow names a run that is spread over workers, and is its Run's id. It may take its own lease again.
 	Workflow string
@@ -25,13 +26,13 @@ type WriteOptions struct {
 // Writer is a run that holds the lease. Nobody else changes the data meanwhile, so it pulls nothing twice.
 type Writer struct {
 	*DB
-	rules       WriteOptions
-	epoch       int64
-	runID       string
-	turn        string // under a shared lease, while it writes
-	batch       int
-	batchFitted bool
-	stopLease   func()
+	rules     WriteOptions
+	epoch     int64
+	runID     string
+	turn      string // under a shared lease, while it writes
+	batch     int
+	lanes     int
+	stopLease func()
 
 	inventory *market.Inventory
 	pulled    *pulled

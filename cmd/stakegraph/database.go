@@ -104,6 +104,6 @@ func (a *app) writeOptions(command, workflow string) graphdb.WriteOptions {
 	settings := a.settings.Neo4j
 	return graphdb.WriteOptions{
 		Command: command, Version: buildVersion(), Workflow: workflow,
-		Lease: settings.Lease, Batch: settings.Batch, KeepRuns: settings.KeepRuns, Progress: a.progress.show,
+		Lease: settings.Lease, Batch: settings.Batch, Lanes: settings.Writers, KeepRuns: settings.KeepRuns, Progress: a.progress.show,
 	}
 }

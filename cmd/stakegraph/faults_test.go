@@ -177,7 +177,7 @@ func TestFaultsOfTheServer(t *testing.T) {
 
 	t.Run("a heap too small for one transaction", func(t *testing.T) {
 		neotest.Wipe(t, server.Server)
-		u, stocks := newUser(t).on(server.Server).with("STAKEGRAPH_NEO4J_BATCH=5000000"), sized(500, 1414)
+		u, stocks := newUser(t).on(server.Server), sized(500, 1414)
 		for round := range sized(1, 2) {
 			var edges strings.Builder
 			edges.WriteString("stock_a,stock_b,correlation\n")

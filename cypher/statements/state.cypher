@@ -17,15 +17,31 @@ SET state.locked = true REMOVE state.locked
 WITH state WHERE state.epoch = $epoch
 {{end}}
 
+{{define "may write"}}state.leaseHolder IS NOT NULL AND ($turn = '' OR state.turn = $turn){{end}}
+
+{{define "enter lane"}}
+MERGE (lane:Stakegraph {key: 'lane ' + $lane})
+SET lane.locked = true REMOVE lane.locked
+WITH lane
+MATCH (state:Stakegraph {key: 'state'}) WHERE state.epoch = $epoch AND {{template "may write"}}
+RETURN state.epoch
+{{end}}
+
+{{/* This waits for the batches that are under way. Later ones see what the transaction changed. */}}
+{{define "drain lanes"}}
+FOREACH (number IN range(0, 15) | MERGE (lane:Stakegraph {key: 'lane ' + number}) SET lane.locked = true REMOVE lane.locked)
+{{end}}
+
 {{define "take lease"}}
 {{template "lock"}} AND ($dead OR coalesce(state.leaseUntil, 0) <= datetime.realtime().epochMillis)
+{{template "drain lanes"}}
 SET state.epoch = $epoch + 1, state.leaseHolder = $holder, state.leaseUntil = datetime.realtime().epochMillis + $millis
 REMOVE state.turn, state.turnUntil, state.superseded
 RETURN state.epoch
 {{end}}
 
 {{define "renew lease"}}
-{{template "lock"}} AND state.leaseHolder IS NOT NULL AND ($turn = '' OR state.turn = $turn)
+{{template "lock"}} AND {{template "may write"}}
 SET state.leaseUntil = datetime.realtime().epochMillis + $millis
 SET state.turnUntil = CASE $turn WHEN '' THEN state.turnUntil ELSE state.leaseUntil END
 RETURN state.epoch
@@ -33,6 +49,7 @@ RETURN state.epoch
 
 {{define "release lease"}}
 MATCH (state:Stakegraph {key: 'state'})
+{{template "drain lanes"}}
 REMOVE state.leaseHolder, state.leaseUntil, state.turn, state.turnUntil, state.superseded
 {{end}}
 
@@ -40,7 +57,9 @@ REMOVE state.leaseHolder, state.leaseUntil, state.turn, state.turnUntil, state.s
 {{define "take turn"}}
 {{template "lock"}} AND state.leaseHolder IS NOT NULL AND NOT $turn IN coalesce(state.superseded, [])
 WITH state, state.turn IS NULL OR state.turnUntil <= datetime.realtime().epochMillis AS free
-FOREACH (_ IN CASE WHEN free THEN [1] ELSE [] END | SET state.turn = $turn, state.turnUntil = datetime.realtime().epochMillis + $millis)
+FOREACH (_ IN CASE WHEN free THEN [1] ELSE [] END |
+  {{template "drain lanes"}}
+  SET state.turn = $turn, state.turnUntil = datetime.realtime().epochMillis + $millis)
 RETURN free
 {{end}}
 
@@ -54,10 +73,6 @@ MATCH (state:Stakegraph {key: 'state'})
 SET state.superseded = coalesce(state.superseded, []) + $turns
 WITH state WHERE state.turn IN $turns
 REMOVE state.turn, state.turnUntil
-{{end}}
-
-{{define "read memory"}}
-SHOW SETTINGS 'dbms.memory.transaction.total.max' YIELD value
 {{end}}
 
 {{define "read identity"}}
