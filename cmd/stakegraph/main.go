@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"syscall"
 
@@ -28,7 +29,14 @@ const (
 // version is set by release builds.
 var version string
 
-func main() { os.Exit(execute(os.Args[1:])) }
+func main() {
+	// This is never touched, so it takes no memory. It spares a small heap from being collected at every few megabytes.
+	ballast := make([]byte, 32<<20)
+	preferHugePages()
+	code := execute(os.Args[1:])
+	runtime.KeepAlive(ballast)
+	os.Exit(code)
+}
 
 func execute(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
