@@ -130,6 +130,8 @@ func (r *Runner) snapshot(limit market.Date) *market.Snapshot {
 
 // previous returns the newest finished result of a step's job up to its date.
 func (r *Runner) previous(ctx context.Context, step *Step) (*market.Result, error) {
+	r.inputs.mutex.Lock() // jobs may run side by side
+	defer r.inputs.mutex.Unlock()
 	stored, err := r.Store.Stored(ctx)
 	if err != nil {
 		return nil, err

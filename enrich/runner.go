@@ -3,7 +3,9 @@ package enrich
 import (
 	"context"
 	"errors"
+	"runtime"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/stakegraph/stakegraph/config"
@@ -67,30 +69,48 @@ func (r *Runner) Run(ctx context.Context, request Request) ([]Outcome, error) {
 	var outcomes []Outcome
 	var failures []error
 	failed, done := map[Ref]bool{}, 0
-	for _, step := range steps {
-		outcome := Outcome{Step: step}
-		outcome.Failed = slices.ContainsFunc(step.Needs(), func(ref Ref) bool { return failed[ref] })
-		if step.Stale && !outcome.Failed {
-			if r.Progress != nil {
-				r.Progress(&step, done, len(stale))
-			}
-			done++
-			result, err := r.Compute(ctx, &step)
-			if ctx.Err() != nil {
-				return outcomes, ctx.Err()
-			}
-			if err != nil {
-				outcome.Failed, failures = true, append(failures, err)
-			} else if err := r.Store.Publish(ctx, result, step.Placement); err != nil {
+	blocked := func(step Step) bool {
+		return slices.ContainsFunc(step.Needs(), func(ref Ref) bool { return failed[ref] })
+	}
+	for len(steps) > 0 {
+		if !steps[0].Stale || blocked(steps[0]) {
+			failed[steps[0].Ref()] = blocked(steps[0])
+			outcomes, steps = append(outcomes, Outcome{Step: steps[0], Failed: blocked(steps[0])}), steps[1:]
+			continue
+		}
+		if r.Progress != nil {
+			r.Progress(&steps[0], done, len(stale))
+		}
+		count := 1
+		for count < min(len(steps), runtime.GOMAXPROCS(0), mostAtOnce) && sideBySide(steps[0], steps[count]) && !blocked(steps[count]) {
+			count++
+		}
+		results, errs := r.computeAll(ctx, steps[:count])
+		if ctx.Err() != nil {
+			return outcomes, ctx.Err()
+		}
+		for i, step := range steps[:count] {
+			outcome := Outcome{Step: step, Failed: errs[i] != nil}
+			if outcome.Failed {
+				failed[step.Ref()], failures = true, append(failures, errs[i])
+			} else if err := r.Store.Publish(ctx, results[i], step.Placement); err != nil {
 				return outcomes, step.failure(err)
 			} else {
-				outcome.Seconds, outcome.Skipped = result.Seconds, result.Skipped
+				outcome.Seconds, outcome.Skipped = results[i].Seconds, results[i].Skipped
 			}
+			outcomes = append(outcomes, outcome)
 		}
-		failed[step.Ref()] = outcome.Failed
-		outcomes = append(outcomes, outcome)
+		steps, done = steps[count:], done+count
 	}
 	return outcomes, errors.Join(failures...)
+}
+
+// mostAtOnce bounds the memory of steps that are computed side by side.
+const mostAtOnce = 4
+
+// sideBySide picks the past dates of one job, which are many, small, and never read each other.
+func sideBySide(first, other Step) bool {
+	return other.Stale && other.Job == first.Job && !first.Current && !other.Current
 }
 
 // Needs returns every result that the step reads.
@@ -98,23 +118,37 @@ func (s *Step) Needs() []Ref { return slices.Concat(s.Reads, s.ReadsBefore) }
 
 // Compute runs one step's job. The results that it reads must have been published.
 func (r *Runner) Compute(ctx context.Context, step *Step) (*market.Result, error) {
-	j := findJob(r.Jobs, step.Job)
-	if j == nil {
-		return nil, checkJobs(r.Jobs, []string{step.Job})
+	results, errs := r.computeAll(ctx, []Step{*step})
+	return results[0], errs[0]
+}
+
+// computeAll gathers the inputs of steps of one job in turn, and then runs them side by side.
+func (r *Runner) computeAll(ctx context.Context, steps []Step) ([]*market.Result, []error) {
+	j := findJob(r.Jobs, steps[0].Job)
+	inputs, results, errs := make([]*job.Input, len(steps)), make([]*market.Result, len(steps)), make([]error, len(steps))
+	for i := range steps {
+		inputs[i], errs[i] = r.Input(ctx, j, &steps[i])
 	}
-	input, err := r.Input(ctx, j, step)
-	started := time.Now()
-	var result *market.Result
-	if err == nil {
-		result, err = j.Run(ctx, input)
+	var running sync.WaitGroup
+	for i, step := range steps {
+		running.Go(func() {
+			started, err := time.Now(), errs[i]
+			var result *market.Result
+			if err == nil {
+				result, err = j.Run(ctx, inputs[i])
+			}
+			if skip, ok := errors.AsType[*job.Skip](err); ok {
+				result = &market.Result{Skipped: skip.Reason}
+			} else if err != nil {
+				errs[i] = step.failure(err)
+				return
+			}
+			result.Sort()
+			result.Job, result.AsOf, result.Fingerprint = j.Name, step.AsOf, step.Fingerprint
+			result.Settings, result.Seconds = settingsOf(j, r.inputs.inventory, r.Settings), time.Since(started).Seconds()
+			results[i], errs[i] = result, nil
+		})
 	}
-	if skip, ok := errors.AsType[*job.Skip](err); ok {
-		result = &market.Result{Skipped: skip.Reason}
-	} else if err != nil {
-		return nil, step.failure(err)
-	}
-	result.Sort()
-	result.Job, result.AsOf, result.Fingerprint = j.Name, step.AsOf, step.Fingerprint
-	result.Settings, result.Seconds = settingsOf(j, r.inputs.inventory, r.Settings), time.Since(started).Seconds()
-	return result, nil
+	running.Wait()
+	return results, errs
 }

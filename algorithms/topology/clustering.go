@@ -146,10 +146,9 @@ func countByBits(ctx context.Context, g *graph.Graph, groups []int32) ([][]corne
 			for at, all := range row(u) {
 				near, far, own[at] = appendWord(near, at, own[at]), appendWord(far, at, all&^own[at]), 0
 			}
-			for _, v := range g.Neighbors(u) {
-				if !before(g, u, v) {
-					continue
-				}
+			all := g.Neighbors(u)
+			later, _ := slices.BinarySearch(all, u)
+			for _, v := range all[later:] {
 				inside := shared(near, row(v))
 				whole := inside + shared(far, row(v))
 				if groups[u] != groups[v] {
