@@ -130,7 +130,7 @@ func describe(ctx context.Context, in *job.Input, watch *job.Stopwatch, stocks m
 	d, err := network.Describe(ctx, &network.Network{
 		Graph: g, Members: []network.Members{{Label: market.Stock, IDs: idsOf(stocks)}},
 		Node:   func(u int32) network.Node { return network.CompanyNode(stocks[u]) },
-		Prefix: "correlation", Noun: "stocks", Algorithm: community.LPAmPlus, NameBySector: true,
+		Prefix: "correlation", Noun: "stocks", Algorithm: community.LPAmPlus, NameBySector: true, Brief: in.Past,
 	}, in.Settings, watch)
 	if err != nil {
 		return nil, err

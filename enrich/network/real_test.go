@@ -60,7 +60,7 @@ func TestLinkCountsOnChineseHoldings(t *testing.T) {
 	}
 }
 
-// BenchmarkChineseHoldings times the stages that bench/peers/networks.py times, on the same graphs.
+// BenchmarkChineseHoldings times the libraries alone, on the unweighted graph.
 func BenchmarkChineseHoldings(b *testing.B) {
 	s := readReal(b, chineseHoldings)
 	for _, side := range []side{holderSide(s), stockSide(s)} {
