@@ -6,8 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/stakegraph/stakegraph/loader/internal/cell"
 	"github.com/stakegraph/stakegraph/market"
 )
@@ -43,7 +41,7 @@ func headerKey(text string) string {
 
 func parseHeading(text string) heading {
 	h := heading{text: cell.Text(text)}
-	folded := strings.ToLower(norm.NFKC.String(h.text))
+	folded := market.Folded(h.text)
 	if strings.Contains(folded, "第") {
 		if match := rankNote.FindStringSubmatch(folded); match != nil {
 			h.rank, _ = strconv.Atoi(match[1])
@@ -75,7 +73,7 @@ func parseHeading(text string) heading {
 
 // setUnit reports whether text is a unit, and applies it.
 func (h *heading) setUnit(text string) bool {
-	unit := strings.Trim(strings.ToLower(norm.NFKC.String(text)), " '()[]")
+	unit := strings.Trim(market.Folded(text), " '()[]")
 	power, ok := cell.Unit(unit)
 	if power != 0 {
 		h.shift = power

@@ -38,7 +38,7 @@ func (in *input) indicators() ([]indicator, error) {
 	}
 	for _, i := range in.unused() {
 		h := &in.headings[i]
-		all = append(all, indicator{index: i, name: cmp.Or(h.label(), h.text), undecided: !in.allNumbers(i)})
+		all = append(all, indicator{index: i, name: market.Folded(cmp.Or(h.label(), h.text)), undecided: !in.allNumbers(i)})
 	}
 	kept, seen := all[:0], map[string]int{}
 	for _, c := range all {

@@ -26,7 +26,9 @@ func TestCompanies(t *testing.T) {
 func TestIssuers(t *testing.T) {
 	const table = "code,date,ROA,industry,Default,Label Loss\nBB,2018-12-31,inf,Mining,,3%\nAA,2018-12-31,-0.5,Retail,yes,\n"
 	runCases(t, []readCase{
-		{name: "labels get their plain names", files: one(table), want: "AA 2018-12-31 ROA=-0.5 default=1 industry=Retail; BB 2018-12-31 industry=Mining label_loss=3"},
+		{name: "labels get their plain names", files: one(table), want: "AA 2018-12-31 default=1 industry=Retail roa=-0.5; BB 2018-12-31 industry=Mining label_loss=3"},
+		{name: "an indicator in another letter case", files: files{"a.csv": "code,date,roe,default\nAA,2023-12-31,1,0\n", "b.csv": "code,date,ROE,default\nAA,2024-12-31,2,\n"},
+			want: "AA 2023-12-31 default=0 roe=1; AA 2024-12-31 roe=2"},
 		{name: "excluded columns", files: one(table), opts: Options{Exclude: []string{"roa", "Industry"}}, want: "AA 2018-12-31 default=1; BB 2018-12-31 label_loss=3"},
 		{name: "a misspelt exclusion", files: one(table), opts: Options{Exclude: []string{"rao"}}, refusal: `--exclude names "rao"`},
 		{name: "no labels and no date", files: one("code,a,b,c\nAA,1,2,3\n"), want: "AA a=1 b=2 c=3"},

@@ -81,6 +81,9 @@ func hanPrefix(s string) (n int) {
 	return n
 }
 
+// Folded returns a word as it is compared: letter case and full-width forms do not matter.
+func Folded(text string) string { return strings.ToLower(norm.NFKC.String(text)) }
+
 // StockID returns the id of the company that text names: its normalised code,
 // or, where text is no code, its normalised name.
 func StockID(text string) string {

@@ -36,7 +36,11 @@ func newSource(in *job.Input) *source {
 // indicator returns a column of the statements as a feature of the given rows.
 func indicator(column *market.Column, rows []int) models.Column {
 	if column.Type == market.Text {
-		return models.Categorical(column.Name, models.Take(column.Texts, rows))
+		categories := models.Take(column.Texts, rows)
+		for i, category := range categories {
+			categories[i] = market.Folded(category)
+		}
+		return models.Categorical(column.Name, categories)
 	}
 	return models.Numeric(column.Name, models.Take(column.Floats, rows))
 }

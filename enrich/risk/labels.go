@@ -41,7 +41,7 @@ func (s shortage) Unwrap() []error {
 // named reports whether a column is among the names. Case does not matter, since
 // a label that is missed becomes a feature.
 func named(column string, names ...string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, column) })
+	return slices.ContainsFunc(names, func(name string) bool { return market.Folded(name) == market.Folded(column) })
 }
 
 func isYield(column string) bool { return named(column, meanReturnLabel, maxReturnLabel) }

@@ -5,8 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/stakegraph/stakegraph/market"
 )
 
@@ -36,7 +34,7 @@ func ParseDate(s string) Readings {
 	if len(s) > longestDate {
 		return Readings{}
 	}
-	s = withoutTime(strings.ToLower(norm.NFKC.String(Text(s))))
+	s = withoutTime(market.Folded(Text(s)))
 	if compact := strings.TrimSuffix(strings.TrimPrefix(s, "'"), ".0"); len(compact) == 8 && Digits(compact) {
 		return always(calendarDay(compact[:4], compact[4:6], compact[6:]))
 	}

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
+	"github.com/stakegraph/stakegraph/market"
 )
 
 // The decimal marks.
@@ -91,7 +91,7 @@ type Number struct {
 // threes, an exponent, a currency, an accountant's minus, and a multiplier such as 万 or M. One with
 // neither a multiplier nor a percent sign is scaled by 10^shift, its column's unit, before rounding.
 func ParseNumber(s string, mark byte, shift int) (Number, bool) {
-	s, negative := cutSign(strings.ToLower(norm.NFKC.String(Text(s))))
+	s, negative := cutSign(market.Folded(Text(s)))
 	s = cutCurrency(s)
 	if !negative {
 		s, negative = cutSign(s)
