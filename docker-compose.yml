@@ -34,7 +34,7 @@ services:
       interval: 5s
       retries: 60
 
-  stakegraph:
+  stakegraph: &stakegraph
     build: .
     # A command, not a service: "up" leaves it alone and "run" runs it.
     profiles: [cli]
@@ -48,6 +48,40 @@ services:
       NEO4J_URI: bolt://neo4j:7687
       NEO4J_USERNAME: neo4j
       NEO4J_PASSWORD: ${NEO4J_PASSWORD:?set NEO4J_PASSWORD to a password of 8 characters or more}
+      STAKEGRAPH_TEMPORAL_ADDRESS: temporal:7233
+
+  # Runs the schedule in stakegraph.yaml.
+  schedule:
+    <<: *stakegraph
+    profiles: [schedule]
+    restart: unless-stopped
+    command: [schedule, "--listen=:9464"]
+    ports:
+      - 127.0.0.1:9464:9464
+
+  # A development server, with no authentication. Its schedules are kept in a volume.
+  temporal:
+    image: temporalio/temporal:1.7.0
+    profiles: [temporal]
+    restart: unless-stopped
+    command: [server, start-dev, --ip=0.0.0.0, --db-filename=/home/temporal/temporal.db]
+    ports:
+      - 127.0.0.1:7233:7233
+      - 127.0.0.1:8233:8233
+    volumes:
+      - temporal:/home/temporal
+
+  worker:
+    <<: *stakegraph
+    profiles: [temporal]
+    restart: unless-stopped
+    command: [worker]
+    depends_on:
+      neo4j:
+        condition: service_healthy
+      temporal:
+        condition: service_started
 
 volumes:
   graph:
+  temporal:

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"testing"
@@ -87,6 +88,16 @@ func Skip(t testing.TB, reason any) {
 		t.Fatal(reason)
 	}
 	t.Skip(reason)
+}
+
+// RequireJava is for a test that has the command start a server.
+func RequireJava(t testing.TB) {
+	t.Helper()
+	for _, program := range []string{"java", "mvn"} {
+		if _, err := exec.LookPath(program); err != nil {
+			Skip(t, err)
+		}
+	}
 }
 
 func start(t testing.TB, dir string, opts local.Options) local.Server {

@@ -1,0 +1,56 @@
+package config
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+var update = flag.Bool("update", false, "rewrite the manual's table of settings")
+
+func TestTheManualListsEverySetting(t *testing.T) {
+	const path, heading = "../docs/settings.md", "| setting | default | meaning |\n|---|---|---|\n"
+	page, err := os.ReadFile(path)
+	require.NoError(t, err)
+	intro, _, _ := strings.Cut(string(page), heading)
+	want := intro + heading
+	for _, field := range Default().Fields() {
+		require.NotEmpty(t, field.Doc, field.Key)
+		value, err := json.Marshal(field.Value)
+		require.NoError(t, err)
+		shown := "`" + strings.Trim(string(value), `"`) + "`"
+		if len(shown) > 60 {
+			shown = "a list"
+		} else if shown == "``" || shown == "`null`" {
+			shown = ""
+		}
+		want += fmt.Sprintf("| `%s` | %s | %s |\n", field.Key, shown, field.Doc)
+	}
+	if *update {
+		require.NoError(t, os.WriteFile(path, []byte(want), 0o600))
+		return
+	}
+	require.Equal(t, want, string(page), "run: go test ./config -update")
+}
+
+func TestWithNoSourceTheDefaultsHold(t *testing.T) {
+	for _, name := range []string{"NEO4J_URI", "NEO4J_USERNAME", "NEO4J_PASSWORD", "NEO4J_DATABASE"} {
+		t.Setenv(name, "")
+	}
+	settings, err := FromSources("absent.yaml", nil)
+	require.NoError(t, err)
+	require.Equal(t, fmt.Sprint(Default().Values()), fmt.Sprint(settings.Values()))
+}
+
+func TestValuesKeepSecretsAndAddressesOut(t *testing.T) {
+	settings, err := FromSources("absent.yaml", []string{
+		"neo4j.password=hidden", "neo4j.uri=bolt://hidden", "temporal.api_key=hidden", "temporal.address=hidden:7233",
+	})
+	require.NoError(t, err)
+	require.NotContains(t, fmt.Sprint(settings.Values()), "hidden")
+}
