@@ -123,7 +123,10 @@ func (r *Runner) snapshot(limit market.Date) *market.Snapshot {
 			return snapshot
 		}
 	}
-	snapshot := in.data.Snapshot(date, r.Settings.Holdings.Rules())
+	snapshot := r.Store.LoadedSnapshot()
+	if snapshot == nil || snapshot.AsOf != date {
+		snapshot = in.data.Snapshot(date, r.Settings.Holdings.Rules())
+	}
 	in.snapshots = append(in.snapshots[max(0, len(in.snapshots)+1-snapshotsKept):], snapshot)
 	return snapshot
 }

@@ -34,6 +34,9 @@ func (m *Memory) Pull(context.Context, market.Selection) (*market.Dataset, error
 	return &m.Dataset, nil
 }
 
+// LoadedSnapshot implements [Store].
+func (m *Memory) LoadedSnapshot() *market.Snapshot { return m.Snapshot }
+
 // shelf keeps results in memory.
 type shelf struct {
 	stored  []market.Stored

@@ -14,6 +14,8 @@ type overlay struct {
 	shelf
 }
 
+func (o *overlay) LoadedSnapshot() *market.Snapshot { return nil }
+
 func (o *overlay) Stored(ctx context.Context) ([]market.Stored, error) {
 	stored, err := o.Source.Stored(ctx)
 	for _, entry := range o.stored {

@@ -10,6 +10,8 @@ import (
 // Store keeps data and results: Neo4j, or [Memory] for a run without a database.
 type Store interface {
 	Source
+	// LoadedSnapshot returns the snapshot that loading has just built, if any, so that it is not built twice.
+	LoadedSnapshot() *market.Snapshot
 	// Publish stores a result, and may renumber its communities.
 	Publish(ctx context.Context, result *market.Result, placement market.Placement) error
 }

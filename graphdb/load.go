@@ -70,9 +70,12 @@ func (w *Writer) Load(ctx context.Context, load Load) (*LoadOutcome, error) {
 		}
 	}
 	stored.Dataset = loaded.Dataset
-	w.inventory, w.pulled = loaded.Inventory, stored
+	w.inventory, w.pulled, w.snapshot = loaded.Inventory, stored, loaded.Snapshot
 	return outcome, nil
 }
+
+// LoadedSnapshot returns the current snapshot if the last load built it.
+func (w *Writer) LoadedSnapshot() *market.Snapshot { return w.snapshot }
 
 // Refresh rebuilds the current snapshot if the rules have changed since it was made.
 func (w *Writer) Refresh(ctx context.Context, rules market.LoadRules) error {

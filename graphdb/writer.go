@@ -36,6 +36,7 @@ type Writer struct {
 
 	inventory *market.Inventory
 	pulled    *pulled
+	snapshot  *market.Snapshot
 	published map[string]*market.Result // the last of each job
 }
 

@@ -16,7 +16,16 @@ func (r Resolver) Resolve(id string) string { return cmp.Or(r[id], id) }
 // one company's shares do, stands for the smallest code. A short name that several share stands for none.
 func (c Companies) Resolver() Resolver {
 	resolver, byShortName := Resolver{}, map[string]string{}
+	codeless := map[string]bool{} // only these can stand for another, and most markets have none
+	for _, company := range c {
+		if !codeShaped(company.ID) {
+			codeless[company.ID] = true
+		}
+	}
 	for _, company := range slices.Backward(c) {
+		if len(codeless) == 0 && company.CUSIP == "" {
+			continue
+		}
 		full, short := HolderID(company.FullName), HolderID(company.Name)
 		if company.ID == full || company.ID == short {
 			continue
@@ -24,10 +33,12 @@ func (c Companies) Resolver() Resolver {
 		if company.CUSIP != "" {
 			resolver[company.CUSIP] = company.ID
 		}
-		resolver[full] = company.ID
+		if codeless[full] {
+			resolver[full] = company.ID
+		}
 		if _, shared := byShortName[short]; shared {
 			byShortName[short] = ""
-		} else {
+		} else if codeless[short] {
 			byShortName[short] = company.ID
 		}
 	}

@@ -185,10 +185,10 @@ func (h Holder) NameKey() string {
 
 // joinCompanies finds the holders that are companies, under their own name or an alias.
 func (s *Snapshot) joinCompanies(companies Companies, resolver Resolver, aliases map[string]Holder) {
-	withID := map[string][]int{}
+	withID, position := map[string][]int{}, make(map[string]int32, len(s.Holders))
 	s.Self = make([]int32, len(s.Holders))
 	for i, holder := range s.Holders {
-		s.Self[i] = -1
+		s.Self[i], position[holder.ID] = -1, int32(i)
 		if name := holder.NameKey(); name != holder.ID {
 			withID[name] = append(withID[name], i)
 		}
@@ -202,8 +202,8 @@ func (s *Snapshot) joinCompanies(companies Companies, resolver Resolver, aliases
 		if target, ok := aliases[name]; ok {
 			name = target.ID
 		}
-		if i, found := findHolder(s.Holders, name); found && !slices.Contains(holders, i) {
-			holders = append(holders, i)
+		if i, found := position[name]; found && !slices.Contains(holders, int(i)) {
+			holders = append(holders, int(i))
 			slices.Sort(holders)
 		}
 		for _, holder := range holders {

@@ -98,7 +98,7 @@ func (m *Model) explanationCaption(e *Explanation) string {
 	caption := fmt.Sprintf("The parts are from %s: shares of the model's attention, which do not say in which direction a feature acts.", e.Method)
 	if e.Scale != models.ShareScale {
 		caption = fmt.Sprintf("The parts are from %s. They lead from the model's usual %s of %.4f to this issuer's %.4f",
-			e.Method, e.Scale, e.Base, e.Base+sumOfParts(e.Contributions))
+			e.Method, e.Scale, e.Base, math.Round(1e4*(e.Base+sumOfParts(e.Contributions)))/1e4+0) // + 0 turns -0 into 0
 		if len(m.Calibrations) > 0 {
 			caption += ", which is then calibrated"
 		}
