@@ -100,8 +100,11 @@ def models(programs: Programs, data: Input) -> Iterator[Row]:
     if not data.tables:
         return
     theirs = programs.script("models", data.tables, "--folds=1")
+    theirs |= programs.script("models", data.tables, "--folds=1", "--tables=large", "--models=xgboost,lightgbm")
     pattern = "^BenchmarkFit$//^(random-forest|gbdt|xgboost|lightgbm|mlp)$"
     output = execute("go", "test", "-p=1", "-run=^$", f"-bench={pattern}", "-benchtime=2x", "./models/trees", "./models/neural").output
+    large = execute("go", "test", "-run=^$", "-bench=^BenchmarkLargeFit$/xgboost|^BenchmarkLargeFit$/lightgbm", "-benchtime=1x", "./models/trees").output
+    output += large.replace("BenchmarkLargeFit/", "BenchmarkFit/large/")
     for name, nanoseconds, score in re.findall(r"^BenchmarkFit/(\S+?)(?:-\d+)?\s+\d+\s+(\d+) ns/op.*?([\d.]+) score", output, re.MULTILINE):
         table, model = name.split("/")
         ours = Measure(int(nanoseconds) / 1e9, quality={"r2" if table == "housing" else "rocAuc": float(score)})

@@ -44,13 +44,5 @@ func TestWithNoSourceTheDefaultsHold(t *testing.T) {
 	}
 	settings, err := FromSources("absent.yaml", nil)
 	require.NoError(t, err)
-	require.Equal(t, fmt.Sprint(Default().Values()), fmt.Sprint(settings.Values()))
-}
-
-func TestValuesKeepSecretsAndAddressesOut(t *testing.T) {
-	settings, err := FromSources("absent.yaml", []string{
-		"neo4j.password=hidden", "neo4j.uri=bolt://hidden", "temporal.api_key=hidden", "temporal.address=hidden:7233",
-	})
-	require.NoError(t, err)
-	require.NotContains(t, fmt.Sprint(settings.Values()), "hidden")
+	require.Equal(t, fmt.Sprint(Default().Fields()), fmt.Sprint(settings.Fields()))
 }

@@ -18,14 +18,6 @@ type Field struct {
 // Fields lists every setting, in the order of the manual.
 func (s *Settings) Fields() []Field { return fieldsOf("", reflect.ValueOf(*s)) }
 
-// Values returns the settings by dotted key, without secrets or the servers' addresses.
-func (s *Settings) Values() map[string]any {
-	values := valuesOf(s.Fields())
-	delete(values, "neo4j.uri")
-	delete(values, "temporal.address")
-	return values
-}
-
 // Describe returns by dotted key the settings in a section, or in any list or struct of sections and single values.
 func Describe(parts any) map[string]any { return valuesOf(fieldsOf("", reflect.ValueOf(parts))) }
 

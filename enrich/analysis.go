@@ -21,7 +21,7 @@ func (r *Runner) Analysis(ctx context.Context, asOf market.Date) (analysis *mark
 		return nil, err
 	}
 	analysis = &market.Analysis{
-		AsOf: date, Inputs: map[string]int{}, Settings: r.Settings.Values(),
+		AsOf: date, Inputs: map[string]int{},
 		Snapshot: r.snapshot(limit), Companies: r.inputs.data.Companies,
 	}
 	maps.Copy(analysis.Inputs, r.inputs.inventory.Counts)

@@ -9,7 +9,6 @@ type Analysis struct {
 	AsOf      Date           // the holdings' date, or without holdings the newest result's
 	Inputs    map[string]int // shareholders, stocks, holdings, companies, pricedStocks, tradingDays, issuers...
 	Files     []string       // the files behind it, where known
-	Settings  map[string]any // by dotted key, without secrets
 	Seconds   map[string]float64
 
 	Snapshot  *Snapshot // never nil; without rows where there are no holdings

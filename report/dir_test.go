@@ -110,3 +110,11 @@ func TestAnInputIsNeverReplaced(t *testing.T) {
 	require.Equal(t, "mine", readFile(t, dir, "stocks.csv"))
 	require.ErrorContains(t, WritePage(t.Context(), dir, analysis), "not a regular file")
 }
+
+func TestTheSettingsShownAreThoseOfTheResults(t *testing.T) {
+	require.Equal(t, []entry{{"nominees", "a, b"}, {"seed", "1"}, {"seed (risk)", "2"}, {"work", "20000000000"}}, settingsBehind([]*market.Result{
+		{Job: "ego", Settings: map[string]any{"seed": uint64(1), "nominees": []string{"a", "b"}, "work": 2e10}},
+		{Job: "holders", Settings: map[string]any{"seed": 1.0, "nominees": []any{"a", "b"}}},
+		{Job: "risk", Settings: map[string]any{"seed": 2}},
+	}))
+}

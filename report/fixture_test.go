@@ -71,7 +71,7 @@ func smallAnalysis() *market.Analysis {
 	return &market.Analysis{
 		Version: "1.2.3", CreatedAt: time.Date(2025, 1, 2, 3, 4, 0, 0, time.UTC), AsOf: asOf,
 		Inputs: map[string]int{"shareholders": 10, "stocks": 10, "holdings": 19}, Files: []string{"private/" + names[4]},
-		Settings: map[string]any{"holdings.nominees": names, "seed": 1}, Seconds: map[string]float64{"total": 1},
+		Seconds:  map[string]float64{"total": 1},
 		Snapshot: snapshot, Companies: snapshot.Stocks,
 		Results: []*market.Result{holders, {Job: ownershipJob, AsOf: asOf}, risk},
 		History: []market.Moment{

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bufio"
+	"bytes"
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
@@ -91,7 +92,7 @@ func newPage(analysis *market.Analysis) *page {
 		AsOf: analysis.AsOf, Version: analysis.Version, CreatedAt: analysis.CreatedAt.Format("2006-01-02 15:04 MST"),
 		Timelines: timelinesOf(analysis),
 		Inputs:    entriesOf(analysis.Inputs, words, count),
-		Settings:  entriesOf(analysis.Settings, func(key string) string { return key }, setting),
+		Settings:  settingsBehind(analysis.Results),
 		Seconds:   secondsOf(analysis),
 		Files:     each(analysis.Files, filepath.Base), // reports get passed on, and folders are nobody else's business
 		Style:     template.CSS(asset("page.css")), Script: template.JS(script),
@@ -111,11 +112,34 @@ func secondsOf(analysis *market.Analysis) []entry {
 	return append(jobs, entriesOf(analysis.Seconds, words, show)...)
 }
 
-func setting(value any) string {
-	if list, ok := value.([]string); ok {
-		return strings.Join(list, ", ")
+// settingsBehind lists the settings that the results were computed with, which need not be today's.
+// Where a later job had another value, that is listed too.
+func settingsBehind(results []*market.Result) []entry {
+	values := map[string]string{}
+	for _, result := range results {
+		for key, value := range result.Settings {
+			text := setting(value)
+			if first, listed := values[key]; listed && first != text {
+				key += " (" + result.Job + ")"
+			}
+			values[key] = text
+		}
 	}
-	return fmt.Sprint(value)
+	same := func(text string) string { return text }
+	return entriesOf(values, same, same)
+}
+
+// setting shows a value alike before and after it has been stored as JSON.
+func setting(value any) string {
+	text, _ := json.Marshal(value) // it has been or will be
+	var plain any
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	_ = decoder.Decode(&plain)
+	if list, isList := plain.([]any); isList || plain == nil {
+		return strings.Join(each(list, func(item any) string { return fmt.Sprint(item) }), ", ")
+	}
+	return fmt.Sprint(plain)
 }
 
 // asset joins embedded files. A browser drops the carriage returns of a Windows checkout before it

@@ -71,7 +71,7 @@ func sectionOf(result *market.Result, drawing *drawing) section {
 
 // Widths of text are taken in bytes, which gives wide Chinese characters their extra room.
 const (
-	halfRowLetters = 68 // about what a table can show in half a row of the page
+	halfRowLetters = 56 // about what a table can show in half a row of the page
 	wrappedCell    = 36 // what a column of longer cells needs
 	longCell       = 28
 )
@@ -87,6 +87,11 @@ func (f *figure) setTable(header []string, rows [][]string) {
 		for i, text := range row {
 			textual[i] = textual[i] || !looksNumeric(text)
 			widths[i] = max(widths[i], len(text))
+		}
+	}
+	for i, title := range header {
+		for word := range strings.FieldsSeq(title) {
+			widths[i] = max(widths[i], len(word))
 		}
 	}
 	letters := 0

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/enrich/risk"
 	"github.com/stakegraph/stakegraph/graphdb"
 	"github.com/stakegraph/stakegraph/market"
@@ -49,9 +50,13 @@ func riskCompareCommand(a *app) *cobra.Command {
 // keepComparison writes the page if one is wanted, and stores a comparison of loaded data for the report.
 func (a *app) keepComparison(ctx context.Context, comparison *risk.Comparison, data *riskData, asOf market.Date, out string) error {
 	result, err := comparison.Result(asOf)
-	if err == nil && out != "" {
+	if err != nil {
+		return err
+	}
+	result.Settings = config.Describe([]any{a.settings.Risk, a.settings.Ego})
+	if result.Settings["seed"] = a.settings.Seed; out != "" {
 		err = report.WritePage(ctx, filepath.Join(out, comparisonPage), &market.Analysis{
-			Version: buildVersion(), CreatedAt: time.Now(), AsOf: asOf, Files: data.files, Settings: a.settings.Values(),
+			Version: buildVersion(), CreatedAt: time.Now(), AsOf: asOf, Files: data.files,
 			Snapshot: &market.Snapshot{}, Results: []*market.Result{result},
 		})
 	}

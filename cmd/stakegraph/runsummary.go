@@ -81,5 +81,6 @@ func describeInputs(counts map[string]int, asOf market.Date) string {
 	if len(parts) == 0 {
 		parts = append(parts, count("companies")+" companies, and no holdings, prices or issuers")
 	}
-	return strings.Join(parts, "; ") + "."
+	sentence := strings.Join(parts, "; ") + "."
+	return strings.ToUpper(sentence[:1]) + sentence[1:]
 }

@@ -34,7 +34,7 @@ func Job() job.Job {
 	return job.Job{
 		Name: "change", Version: 1, Needs: []market.Kind{market.KindHoldings},
 		After: []string{"holders", "stocks"}, Looks: job.AtPrevious,
-		Settings: func(s *config.Settings) any { return map[string]any{"control": s.Control} },
+		Settings: func(s *config.Settings) any { return s.Control },
 		Run: func(ctx context.Context, in *job.Input) (*market.Result, error) {
 			d, err := Compare(ctx, in.Before, in, reportRows)
 			if err != nil {

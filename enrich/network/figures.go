@@ -85,7 +85,7 @@ func (d *Description) sizeBands() market.Figure {
 	}
 	return market.Figure{
 		ID: "community-bands", Title: "How many communities are small", Caption: "Nodes without links are not counted.",
-		X: market.Axis{Label: "Members", Categories: names}, Y: market.Axis{Label: "% of communities"}, Series: bars("Communities", shares),
+		X: market.Axis{Label: "Members", Categories: names}, Y: market.Axis{Label: "Percent of communities"}, Series: bars("Communities", shares),
 	}
 }
 
@@ -101,7 +101,7 @@ func (d *Description) communityShares() market.Figure {
 		ID: "community-shares", Title: "Share of the largest communities",
 		Caption: fmt.Sprintf("Smaller communities have %s of the %s, and %s have no link.",
 			percent(float64(rest)/population), d.network.Noun, percent(1-float64(d.linked.Nodes())/population)),
-		X: market.Axis{Label: "Rank by size", Categories: names}, Y: market.Axis{Label: "% of all " + d.network.Noun},
+		X: market.Axis{Label: "Rank by size", Categories: names}, Y: market.Axis{Label: "Percent of all " + d.network.Noun},
 		Series: bars("Members", shares),
 	}
 }

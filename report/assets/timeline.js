@@ -51,7 +51,7 @@ function drawFlows(container, { dates, bands, flows }) {
     return svg("text", { x, y: 14, "text-anchor": anchor, "font-weight": 600 }, step < 120 ? dates[first + i].slice(0, 7) : dates[first + i]);
   });
   const names = columns.at(-1).filter((band) => band.height >= 5).map((band) => {
-    return svg("text", { x: band.x - 6, y: band.y + band.height / 2 + 4, "text-anchor": "end" }, shorten(communityLabel(band), width < 500 ? 20 : 44));
+    return svg("text", { x: band.x - 6, y: band.y + band.height / 2 + 4, "text-anchor": "end" }, shorten(communityLabel(band), width < 500 ? 16 : 30));
   });
   const picture = svg("svg", { class: "flows", width, height: FLOW_HEIGHT + 26 }, ...ribbons, ...bars, ...headings, ...names);
   container.append(element("div", { className: "scroll" }, picture));

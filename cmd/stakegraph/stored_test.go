@@ -1,0 +1,56 @@
+package main
+
+import (
+	"encoding/csv"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/stakegraph/stakegraph/internal/neotest"
+)
+
+// withStored gives a user the files that format version 1 wrote, under "stored". Never write them anew: add a version beside them.
+func withStored(t *testing.T) user {
+	u := newUser(t)
+	require.NoError(t, os.CopyFS(u.path("stored"), os.DirFS("testdata/stored/1")))
+	return u
+}
+
+func TestAnEarlierBackupOpensWhole(t *testing.T) {
+	neotest.RequireJava(t)
+	u := withStored(t)
+	neotest.StopAfter(t, u.path(".stakegraph"))
+	u.run("db restore stored/graph.dump")
+	u.run("export --format csv --out .")
+	for _, name := range []string{"stocks.csv", "links-correlation.csv"} {
+		require.Equal(t, u.read("stored/"+name), u.read(name))
+	}
+	require.Contains(t, u.run("risk explain S00"), "It is the risk job's")
+	require.Contains(t, u.run("run --force"), "160 holdings of 70 shareholders in 40 stocks at 2024-12-31; prices of 12 stocks over 60 days; statements of 40 issuers")
+}
+
+func TestEarlierModelsGiveTheSameScores(t *testing.T) {
+	u := withStored(t)
+	scores := func(name string) map[string]float64 {
+		rows, err := csv.NewReader(strings.NewReader(u.read(name))).ReadAll()
+		require.NoError(t, err)
+		byIssuer := map[string]float64{}
+		for _, row := range rows[1:] {
+			byIssuer[row[0]], err = strconv.ParseFloat(row[3], 64)
+			require.NoError(t, err)
+		}
+		return byIssuer
+	}
+	models, err := filepath.Glob(u.path("stored/*.model"))
+	require.NoError(t, err)
+	require.Len(t, models, 7)
+	for _, model := range models {
+		u.run("risk score stored/issuers.csv --out scores.csv --model", model)
+		// Processors round the networks' sums differently.
+		require.InDeltaMapValues(t, scores("stored/"+strings.TrimSuffix(filepath.Base(model), "model")+"csv"), scores("scores.csv"), 1e-4, model)
+	}
+}
