@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/stakegraph/stakegraph/graphdb/local"
@@ -51,7 +52,7 @@ func TestManual(t *testing.T) {
 			}
 			p := u.startProgram("sh", "-ec", code)
 			require.Zero(t, p.wait(), "%s\n%s", code, &p.stderr)
-			require.Regexp(t, want, p.stdout.String(), code)
+			assert.Regexp(t, want, p.stdout.String(), code)
 		}
 	}
 	server, _ := local.Running(u.path(".stakegraph"))
