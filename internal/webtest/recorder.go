@@ -12,9 +12,11 @@ import (
 
 // recorder keeps what a tab reports. Events arrive on the browser's goroutine.
 type recorder struct {
-	mu       sync.Mutex
-	errors   []string
-	requests []string
+	mu        sync.Mutex
+	errors    []string
+	requests  []string
+	addresses map[network.RequestID]string
+	blocked   []string
 }
 
 // Errors returns the console errors, uncaught exceptions and failed loads so far.
@@ -34,12 +36,23 @@ func (r *recorder) Requests() []string {
 	})
 }
 
+// Blocked returns the requests that the page's content security policy stopped before they were sent.
+func (r *recorder) Blocked() []string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Clone(r.blocked)
+}
+
 func (r *recorder) record(event any) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch event := event.(type) {
 	case *network.EventRequestWillBeSent:
-		r.requests = append(r.requests, event.Request.URL)
+		r.requests, r.addresses[event.RequestID] = append(r.requests, event.Request.URL), event.Request.URL
+	case *network.EventLoadingFailed:
+		if event.BlockedReason == network.BlockedReasonCsp {
+			r.blocked = append(r.blocked, r.addresses[event.RequestID])
+		}
 	case *network.EventWebSocketCreated:
 		r.requests = append(r.requests, event.URL)
 	case *runtime.EventExceptionThrown:

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/require"
 )
@@ -39,6 +40,7 @@ func New(t testing.TB) *Page {
 	t.Cleanup(closeBrowser)
 
 	page := &Page{t: t}
+	page.addresses = map[network.RequestID]string{}
 	tab, closeTab := chromedp.NewContext(browser, chromedp.WithListener(page.record))
 	t.Cleanup(closeTab)
 	page.tab = tab
