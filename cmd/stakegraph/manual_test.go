@@ -66,15 +66,16 @@ func TestManual(t *testing.T) {
 	t.Run("Browser shows a saved query as a graph", func(t *testing.T) {
 		page := webtest.New(t)
 		page.Open(decode[browsing](t, u.run("browse --json")).URL)
-		page.Click(`[data-testid="navigationFavorites"]`)
-		page.WaitFor(`document.querySelector("[data-testid=savedScriptsFolder-stakegraph]")`)
+		require.Contains(t, page.Text("pre.runnable"), "Owners of a company") // waits out the redirect
 		// The guide takes clicks only some time after it shows.
-		page.WaitFor(`(document.querySelector("pre.runnable")?.click(), document.querySelector("[data-testid=activeEditor]")?.innerText.includes("COLLECT"))`)
+		page.WaitFor(`(document.querySelector("pre.runnable")?.click(), document.querySelector("[data-testid=activeEditor]")?.textContent.includes("company"))`)
 		page.Click(`[data-testid="editor-Run"]`)
 		page.WaitFor(`document.querySelectorAll("svg g.node").length >= 11`)
 		company := neotest.Query(t, server, "MATCH (s:Stock {id: 'G0001'}) RETURN s.name AS name", nil)[0]["name"].(string)
 		captions := webtest.Eval[string](page, `[...document.querySelectorAll("svg g.node text")].map(text => text.textContent).join("")`)
 		require.Contains(t, captions, strings.Fields(company)[0][:5])
+		page.Click(`[data-testid="navigationFavorites"]`)
+		page.WaitFor(`document.querySelector("[data-testid=savedScriptsFolder-stakegraph]")`)
 		for _, request := range page.Requests() {
 			address, err := url.Parse(request)
 			require.NoError(t, err)
