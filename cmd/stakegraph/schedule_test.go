@@ -117,7 +117,7 @@ func TestScheduleEndures(t *testing.T) {
 	p.awaitLog(t, "computed ", sized(6, 200)+1)
 	late := measure()
 	t.Logf("early %+v, late %+v", early, late)
-	require.Less(t, late.heap, 2*early.heap+16e6)
+	require.Less(t, late.heap, early.heap+24e6)
 	require.InDelta(t, early.goroutines, late.goroutines, 8)
 	require.InDelta(t, early.files, late.files, 6)
 	require.Equal(t, early.nodes, late.nodes)

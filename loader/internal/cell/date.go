@@ -72,7 +72,7 @@ func ParseDateColumn(s string) Readings {
 	switch {
 	case len(whole) == 4 && Digits(whole) && strings.Trim(fraction, "0") == "":
 		return always(monthEnd(whole, "12"))
-	case len(whole) == 5 && Digits(whole+fraction) && whole < "73051":
+	case len(whole) == 5 && Digits(whole+fraction) && whole >= "10000" && whole < "73051":
 		return always(Serial(atoi(whole)))
 	}
 	return ParseDate(s)
