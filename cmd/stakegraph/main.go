@@ -30,9 +30,7 @@ const (
 var version string
 
 func main() {
-	// This is never touched, so it takes no memory. It spares a small heap from being collected at every few megabytes.
-	ballast := make([]byte, 32<<20)
-	preferHugePages()
+	ballast := tuneHeap()
 	code := execute(os.Args[1:])
 	runtime.KeepAlive(ballast)
 	os.Exit(code)
