@@ -32,10 +32,10 @@ func TestWhatIsLoadedComesBackAsWithoutADatabase(t *testing.T) {
 	require.EqualValues(t, len(want.Snapshot.Rows), f.value("MATCH (:Shareholder)-[r:HOLDS {asOf: date('2024-12-31')}]->(:Stock) RETURN count(r) AS v"))
 	require.EqualValues(t, len(want.Snapshot.ActsAs), f.value("MATCH (:Stock)-[r:ACTS_AS]->(:Shareholder) RETURN count(r) AS v"))
 
-	generation := f.value("MATCH (s:Stakegraph) RETURN s.generation AS v")
+	generation := f.value("MATCH (s:Stakegraph {key: 'state'}) RETURN s.generation AS v")
 	require.Zero(t, f.load(data))
 	require.Zero(t, f.load(onlyAt(data, september)), "a part of it")
-	require.Equal(t, generation, f.value("MATCH (s:Stakegraph) RETURN s.generation AS v"))
+	require.Equal(t, generation, f.value("MATCH (s:Stakegraph {key: 'state'}) RETURN s.generation AS v"))
 }
 
 func TestTheOrderOfLoadingDoesNotMatter(t *testing.T) {

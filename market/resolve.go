@@ -12,7 +12,7 @@ type Resolver map[string]string
 // Resolve returns the id that a stock has in snapshots and results.
 func (r Resolver) Resolve(id string) string { return cmp.Or(r[id], id) }
 
-// Resolver reads the companies that have a code. A full name that several share, as the classes of
+// Resolver needs every stock that the data names, as a load leaves them. A full name that several share, as the classes of
 // one company's shares do, stands for the smallest code. A short name that several share stands for none.
 func (c Companies) Resolver() Resolver {
 	resolver, byShortName := Resolver{}, map[string]string{}

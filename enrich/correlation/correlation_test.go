@@ -208,7 +208,7 @@ func TestTheBenchmarkIsComparedAndIsNoStock(t *testing.T) {
 
 func TestReadyMadeCorrelationsAreTheLinks(t *testing.T) {
 	in := inputOf(&market.Dataset{
-		Companies: market.Companies{{ID: "F", Name: "Foxtrot Ltd"}},
+		Companies: market.Companies{{ID: "F", Name: "Foxtrot Ltd"}, {ID: "foxtrotltd"}},
 		Correlations: []market.Correlation{
 			{A: "A", B: "B", Value: 0.8}, {A: "A", B: "C", Value: 0.7}, {A: "A", B: "D", Value: -0.6}, {A: "B", B: "C", Value: 0.6},
 			{A: "D", B: "E", Value: 0.5}, {A: "D", B: "foxtrotltd", Value: 0.4}, {A: "E", B: "F", Value: 0.3}, {A: "E", B: "foxtrotltd", Value: 0.9},
