@@ -41,7 +41,7 @@ func (w *Writer) Load(ctx context.Context, load Load) (*LoadOutcome, error) {
 		return &LoadOutcome{}, nil
 	}
 	before.Unfinished = before.Unfinished || load.Force
-	stored := &pulled{}
+	stored := &pulled{forLoad: true}
 	if err := w.pullInto(ctx, stored, before.NeededBy(load.Data, load.Rules), before); err != nil {
 		return nil, err
 	}

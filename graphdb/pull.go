@@ -14,6 +14,12 @@ type pulled struct {
 	market.Dataset
 	selection       market.Selection
 	holders, stocks *market.Table
+	forLoad         bool // only a load needs the properties that are derived from the others
+}
+
+func (p *pulled) wanted(table *market.Table) *market.Table {
+	table.Columns = slices.DeleteFunc(table.Columns, func(c market.Column) bool { return !p.forLoad && (c.Name == "search" || c.Name == "nominee") })
+	return table
 }
 
 // Pull fetches stored data.
@@ -50,7 +56,7 @@ func (db *DB) pullInto(ctx context.Context, data *pulled, selection market.Selec
 	reads, ctx := errgroup.WithContext(ctx)
 	if data.stocks == nil {
 		reads.Go(func() (err error) {
-			data.stocks, err = db.readNodes(ctx, stockTable(nil), false)
+			data.stocks, err = db.readNodes(ctx, data.wanted(stockTable(nil)), false)
 			data.Companies = companiesFrom(data.stocks)
 			return err
 		})
@@ -86,7 +92,7 @@ func (db *DB) pullHoldings(ctx context.Context, data *pulled) error {
 		return err
 	})
 	reads.Go(func() (err error) {
-		if data.holders, err = db.readNodes(ctx, holderTable(nil, nil), false); err == nil {
+		if data.holders, err = db.readNodes(ctx, data.wanted(holderTable(nil, nil)), false); err == nil {
 			aliases, err = db.readLinks(ctx, aliasSet(nil), market.Undated, market.Latest)
 		}
 		return err
