@@ -79,7 +79,9 @@ func TestTheSnapshotHasEachStocksLatestReportInAnyOrderOfLoading(t *testing.T) {
 		require.NoError(t, err)
 
 		want := slices.DeleteFunc(slices.Clone(all), func(s stake) bool {
-			return slices.ContainsFunc(all, func(other stake) bool { return other.date > s.date+400 || other.stock == s.stock && other.date > s.date })
+			return slices.ContainsFunc(all, func(other stake) bool {
+				return other.date > s.date+400 || other.stock == s.stock && other.date > s.date
+			})
 		})
 		require.ElementsMatch(t, want, stakesOf(loaded.Dataset.Snapshot(loaded.Inventory.Current, lenient.SnapshotRules)))
 	})

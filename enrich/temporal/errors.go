@@ -42,7 +42,7 @@ func kindOf(err error) string {
 
 // messageOf leaves out Temporal's account of which activity and worker it was.
 func messageOf(err error) string {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // only a join at the top
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		var messages []string
 		for _, part := range joined.Unwrap() {
 			messages = append(messages, messageOf(part))
