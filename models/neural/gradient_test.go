@@ -104,16 +104,20 @@ func checkGradients(t *testing.T, d design, binary bool) {
 	checked, total := 0, 0
 	for i, tensor := range s.tensors {
 		for k, gradient := range tensor.gradient {
-			const h = 5e-4
-			value := tensor.values[k]
-			tensor.values[k] = value + h
-			above, patternAbove := loss()
-			tensor.values[k] = value - h
-			below, patternBelow := loss()
+			// One difference of float32 losses is as noisy as the tolerance, so several are pooled.
+			value, rise, run, smooth := tensor.values[k], 0.0, 0.0, true
+			for step := range 8 {
+				h := 4e-4 + 3e-5*float32(step)
+				tensor.values[k] = value + h
+				above, patternAbove := loss()
+				tensor.values[k] = value - h
+				below, patternBelow := loss()
+				rise, run, smooth = rise+above-below, run+float64((value+h)-(value-h)), smooth && slices.Equal(patternAbove, patternBelow)
+			}
 			tensor.values[k] = value
-			if total++; slices.Equal(patternAbove, patternBelow) {
+			if total++; smooth {
 				checked++
-				require.InDelta(t, (above-below)/(2*h), gradient, 1e-3+0.01*math.Abs(float64(gradient)), "tensor %d, weight %d", i, k)
+				require.InDelta(t, rise/run, gradient, 1e-3+0.01*math.Abs(float64(gradient)), "tensor %d, weight %d", i, k)
 			}
 		}
 	}
