@@ -209,7 +209,12 @@ func TestBadSettingsAndTablesAreRefused(t *testing.T) {
 
 // The figures are those of bench/peers/models.py: scikit-learn 1.9.1, XGBoost 3.2.0 and LightGBM 4.7.0.
 func TestRealTablesScoreAsThePublicLibrariesDo(t *testing.T) {
-	for table, peers := range map[string]map[string]float64{} {
+	for table, peers := range map[string]map[string]float64{
+		// LightGBM's is its mean over max_bin 250 to 255, which alone moves it from 0.811 to 0.832 on these 150 defaults.
+		"china":   {"random-forest": 0.843, "gbdt": 0.827, "xgboost": 0.799, "lightgbm": 0.820},
+		"polish":  {"random-forest": 0.930, "gbdt": 0.947, "xgboost": 0.954, "lightgbm": 0.962},
+		"housing": {"random-forest": 0.821, "gbdt": 0.770, "xgboost": 0.831, "lightgbm": 0.830},
+	} {
 		problem := testtable.Real(t, table)
 		for name, peer := range peers {
 			require.Greater(t, problem.CrossValidate(t, learnerNamed(t, name)), peer-0.015, "%s on %s", name, table)
