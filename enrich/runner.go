@@ -73,9 +73,9 @@ func (r *Runner) Run(ctx context.Context, request Request) ([]Outcome, error) {
 		return slices.ContainsFunc(step.Needs(), func(ref Ref) bool { return failed[ref] })
 	}
 	for len(steps) > 0 {
-		if !steps[0].Stale || blocked(steps[0]) {
-			failed[steps[0].Ref()] = blocked(steps[0])
-			outcomes, steps = append(outcomes, Outcome{Step: steps[0], Failed: blocked(steps[0])}), steps[1:]
+		if outcome := (Outcome{Step: steps[0], Failed: blocked(steps[0])}); outcome.Failed || !outcome.Stale {
+			failed[outcome.Ref()] = outcome.Failed
+			outcomes, steps = append(outcomes, outcome), steps[1:]
 			continue
 		}
 		if r.Progress != nil {
@@ -118,37 +118,42 @@ func (s *Step) Needs() []Ref { return slices.Concat(s.Reads, s.ReadsBefore) }
 
 // Compute runs one step's job. The results that it reads must have been published.
 func (r *Runner) Compute(ctx context.Context, step *Step) (*market.Result, error) {
+	if err := checkJobs(r.Jobs, []string{step.Job}); err != nil {
+		return nil, err
+	}
 	results, errs := r.computeAll(ctx, []Step{*step})
 	return results[0], errs[0]
 }
 
 // computeAll gathers the inputs of steps of one job in turn, and then runs them side by side.
 func (r *Runner) computeAll(ctx context.Context, steps []Step) ([]*market.Result, []error) {
-	j := findJob(r.Jobs, steps[0].Job)
 	inputs, results, errs := make([]*job.Input, len(steps)), make([]*market.Result, len(steps)), make([]error, len(steps))
+	j := findJob(r.Jobs, steps[0].Job)
 	for i := range steps {
 		inputs[i], errs[i] = r.Input(ctx, j, &steps[i])
 	}
 	var running sync.WaitGroup
-	for i, step := range steps {
-		running.Go(func() {
-			started, err := time.Now(), errs[i]
-			var result *market.Result
-			if err == nil {
-				result, err = j.Run(ctx, inputs[i])
-			}
-			if skip, ok := errors.AsType[*job.Skip](err); ok {
-				result = &market.Result{Skipped: skip.Reason}
-			} else if err != nil {
-				errs[i] = step.failure(err)
-				return
-			}
-			result.Sort()
-			result.Job, result.AsOf, result.Fingerprint = j.Name, step.AsOf, step.Fingerprint
-			result.Settings, result.Seconds = settingsOf(j, r.inputs.inventory, r.Settings), time.Since(started).Seconds()
-			results[i], errs[i] = result, nil
-		})
+	for i := range steps {
+		running.Go(func() { results[i], errs[i] = r.runJob(ctx, j, &steps[i], inputs[i], errs[i]) })
 	}
 	running.Wait()
 	return results, errs
+}
+
+// runJob takes the error of gathering the input too, since that may be a [job.Skip] as well.
+func (r *Runner) runJob(ctx context.Context, j *job.Job, step *Step, input *job.Input, err error) (*market.Result, error) {
+	started := time.Now()
+	var result *market.Result
+	if err == nil {
+		result, err = j.Run(ctx, input)
+	}
+	if skip, ok := errors.AsType[*job.Skip](err); ok {
+		result = &market.Result{Skipped: skip.Reason}
+	} else if err != nil {
+		return nil, step.failure(err)
+	}
+	result.Sort()
+	result.Job, result.AsOf, result.Fingerprint = j.Name, step.AsOf, step.Fingerprint
+	result.Settings, result.Seconds = settingsOf(j, r.inputs.inventory, r.Settings), time.Since(started).Seconds()
+	return result, nil
 }

@@ -94,7 +94,7 @@ func TestEveryFigureIsDrawnAndNamesStayText(t *testing.T) {
 	page.WaitFor(`document.documentElement.scrollWidth == 360`)
 }
 
-func TestAReportWithoutResultsSaysWhatToDo(t *testing.T) {
+func TestAReportWithoutResultsNamesTheNextStep(t *testing.T) {
 	page := open(t, &market.Analysis{Snapshot: &market.Snapshot{}})
 	require.Contains(t, page.Text("#findings"), "stakegraph enrich")
 }

@@ -26,7 +26,7 @@ func demoCommand(a *app) *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			a.dir, a.settings.Neo4j.URI, a.settings.Engine = filepath.Join(a.dir, demoFolder), "", config.EngineLocal
-			inputs, out := filepath.Join(a.dir, "inputs"), filepath.Join(a.dir, defaultOut)
+			inputs, out := filepath.Join(a.dir, "inputs"), filepath.Join(a.dir, config.DefaultOut)
 			a.progress.show("generating a market", 0, 0)
 			if err := synth.Generate(synth.Defaults()).Write(inputs); err != nil {
 				return err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/enrich"
 	"github.com/stakegraph/stakegraph/graphdb"
 	"github.com/stakegraph/stakegraph/market"
@@ -24,7 +25,7 @@ func reportCommand(a *app) *cobra.Command {
 		Example: "  stakegraph report\n  stakegraph report --as-of 2024-09-30 --out third-quarter.html",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			path := cmp.Or(out, filepath.Join(a.dir, defaultOut))
+			path := cmp.Or(out, filepath.Join(a.dir, config.DefaultOut))
 			if !slices.Contains([]string{".html", ".htm"}, strings.ToLower(filepath.Ext(path))) {
 				path = filepath.Join(path, report.PageFile)
 			}
@@ -39,7 +40,7 @@ func reportCommand(a *app) *cobra.Command {
 			return a.printWritten(path)
 		},
 	}
-	command.Flags().StringVar(&out, "out", "", "write to `PATH`, an .html file or a folder (default "+defaultOut+")")
+	command.Flags().StringVar(&out, "out", "", "write to `PATH`, an .html file or a folder (default "+config.DefaultOut+")")
 	command.Flags().Var(dateFlag{&asOf}, "as-of", "show each job's newest stored result up to this date")
 	return command
 }
@@ -63,7 +64,7 @@ func exportCommand(a *app) *cobra.Command {
 				return err
 			}
 			a.progress.show("exporting", 0, 0)
-			paths, err := report.Export(command.Context(), cmp.Or(out, filepath.Join(a.dir, defaultOut, "export")), analysis, formats...)
+			paths, err := report.Export(command.Context(), cmp.Or(out, filepath.Join(a.dir, config.DefaultOut, "export")), analysis, formats...)
 			if err != nil {
 				return err
 			}
@@ -71,7 +72,7 @@ func exportCommand(a *app) *cobra.Command {
 		},
 	}
 	command.Flags().StringSliceVar(&names, "format", names, "write only these `FORMATS`")
-	command.Flags().StringVar(&out, "out", "", "write to `DIR` (default "+defaultOut+"/export)")
+	command.Flags().StringVar(&out, "out", "", "write to `DIR` (default "+config.DefaultOut+"/export)")
 	command.Flags().Var(dateFlag{&asOf}, "as-of", "export each job's newest stored result up to this date")
 	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp))
 	_ = command.MarkFlagDirname("out")

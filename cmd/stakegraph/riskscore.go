@@ -4,7 +4,6 @@ import (
 	"io"
 	"strings"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"github.com/stakegraph/stakegraph/enrich/risk"
@@ -38,7 +37,7 @@ func riskScoreCommand(a *app) *cobra.Command {
 			return a.printResult(map[string]any{"model": m.Card, "scores": scores, "notes": cautions}, func() {
 				a.printFigure(m.ScoreTable(scores[:min(uint(len(scores)), top)]))
 				a.printItems(append(append([]string{origin}, m.Findings()...), cautions...)...)
-				if total := humanize.Comma(int64(len(scores))); out != "" {
+				if total := comma(len(scores)); out != "" {
 					a.printf("Wrote %s scores to %s.\n", total, out)
 				} else if uint(len(scores)) > top {
 					a.printf("For all %s scores, add --out scores.csv or --json.\n", total)

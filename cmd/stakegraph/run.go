@@ -15,8 +15,6 @@ import (
 	"github.com/stakegraph/stakegraph/report"
 )
 
-const defaultOut = config.DefaultOut
-
 func runCommand(a *app) *cobra.Command {
 	from, request, out := source{command: "run"}, enrich.Request{}, ""
 	command := &cobra.Command{
@@ -27,7 +25,7 @@ func runCommand(a *app) *cobra.Command {
 		Example: "  stakegraph run holdings.csv companies.csv prices/\n  stakegraph run --no-db --out results exports/",
 		RunE: func(command *cobra.Command, files []string) error {
 			from.files, from.asOf, from.force = files, request.AsOf, request.Force
-			done, err := a.run(command.Context(), from, request, cmp.Or(out, filepath.Join(a.dir, defaultOut)))
+			done, err := a.run(command.Context(), from, request, cmp.Or(out, filepath.Join(a.dir, config.DefaultOut)))
 			if done == nil {
 				return err
 			}
@@ -36,7 +34,7 @@ func runCommand(a *app) *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.StringSliceVar(&request.Jobs, "jobs", nil, "run only these `JOBS`, and those that they read")
-	flags.StringVar(&out, "out", "", "write the report and tables to `DIR` (default "+defaultOut+")")
+	flags.StringVar(&out, "out", "", "write the report and tables to `DIR` (default "+config.DefaultOut+")")
 	flags.BoolVar(&from.noDB, "no-db", false, "go from the files to --out with no database")
 	flags.Var(dateFlag{&request.AsOf}, "as-of", "use no data after this date, which undated rows take too")
 	addRequestFlags(command, &request)

@@ -36,7 +36,11 @@ func statusCommand(a *app) *cobra.Command {
 		RunE: func(command *cobra.Command, _ []string) (err error) {
 			var found status
 			if a.settings.Neo4j.URI != "" || local.Exists(a.workspace()) {
-				if found, err = a.readStatus(command.Context(), max(0, runs)); err != nil {
+				err = a.once(command.Context(), func(db *graphdb.DB) (err error) {
+					found, err = a.readStatus(command.Context(), db, max(0, runs))
+					return err
+				})
+				if err != nil {
 					return err
 				}
 			}
@@ -47,12 +51,7 @@ func statusCommand(a *app) *cobra.Command {
 	return command
 }
 
-func (a *app) readStatus(ctx context.Context, runs int) (found status, err error) {
-	db, err := a.connect(ctx)
-	if err != nil {
-		return found, err
-	}
-	defer db.Close()
+func (a *app) readStatus(ctx context.Context, db *graphdb.DB, runs int) (found status, err error) {
 	state, err := db.State(ctx)
 	if err != nil {
 		return found, err

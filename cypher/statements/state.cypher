@@ -27,7 +27,7 @@ MATCH (state:Stakegraph {key: 'state'}) WHERE state.epoch = $epoch AND {{templat
 RETURN state.epoch
 {{end}}
 
-{{/* This waits for the batches that are under way. Later ones see what the transaction changed. */}}
+{{/* This waits for the batches that are under way. Later ones see what the transaction changed. There are as many lanes as neo4j.writers can be. */}}
 {{define "drain lanes"}}
 FOREACH (number IN range(0, 15) | MERGE (lane:Stakegraph {key: 'lane ' + number}) SET lane.locked = true REMOVE lane.locked)
 {{end}}
