@@ -6,15 +6,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stakegraph/stakegraph/loader/internal/cell"
-	"github.com/stakegraph/stakegraph/loader/internal/table"
+	"github.com/stakegraph/stakegraph/loader/internal/formats"
+	"github.com/stakegraph/stakegraph/loader/internal/values"
 	"github.com/stakegraph/stakegraph/market"
 )
 
 // cursor reads the cells of one row after another. Its first complaint ends the scan.
 type cursor struct {
 	*input
-	row   table.Row
+	row   formats.Row
 	err   error
 	rows  int
 	tally tally
@@ -51,34 +51,34 @@ func (c *cursor) text(index int) string {
 }
 
 func nameIn(text string) string {
-	if text = cell.Text(text); cell.Blank(text) {
+	if text = values.Text(text); values.Blank(text) {
 		return ""
 	}
 	return text
 }
 
 // number returns a cell's value, scaled by 10^shift unless it has its own unit, or NaN where it is missing.
-func (c *cursor) number(text string, index, shift int) cell.Number {
+func (c *cursor) number(text string, index, shift int) values.Number {
 	if text == "" {
-		return cell.Number{Value: math.NaN()}
+		return values.Number{Value: math.NaN()}
 	}
-	if value, pointed, ok := cell.Plain(text); ok && shift == 0 && (!pointed || c.mark == cell.Point) {
-		return cell.Number{Value: value}
+	if value, pointed, ok := values.Plain(text); ok && shift == 0 && (!pointed || c.mark == values.Point) {
+		return values.Number{Value: value}
 	}
-	if cell.Missing(text) {
-		return cell.Number{Value: math.NaN()}
+	if values.Missing(text) {
+		return values.Number{Value: math.NaN()}
 	}
 	if c.mark == 0 && strings.ContainsAny(text, ".,．，") {
 		c.mark = c.decimalMark()
 	}
-	n, ok := cell.ParseNumber(text, cmp.Or(c.mark, cell.Point), shift)
+	n, ok := values.ParseNumber(text, cmp.Or(c.mark, values.Point), shift)
 	switch {
 	case c.mark == 0 && markOf(text) == ambiguous:
 		c.failCell(text, index, "could have a decimal mark or a thousands separator, and no other number settles it; add --decimal point or --decimal comma")
 	case ok:
-	case !cell.IsNumber(text):
+	case !values.IsNumber(text):
 		c.failCell(text, index, "is not a number; correct it, or leave it empty")
-	case c.table.Format != table.Text:
+	case c.table.Format != formats.Text:
 		c.failCell(text, index, "is text with a decimal comma; store it as a number")
 	default:
 		c.failCell(text, index, "does not have the decimal mark of the file's other numbers, or of --decimal; write them all one way")
@@ -91,15 +91,15 @@ const ambiguous = '?'
 // markOf returns the decimal mark that a number must have, ambiguous where the two give different
 // values, and 0 where it makes no difference.
 func markOf(text string) byte {
-	point, withPoint := cell.ParseNumber(text, cell.Point, 0)
-	comma, withComma := cell.ParseNumber(text, cell.Comma, 0)
+	point, withPoint := values.ParseNumber(text, values.Point, 0)
+	comma, withComma := values.ParseNumber(text, values.Comma, 0)
 	switch {
 	case withPoint && withComma && point != comma:
 		return ambiguous
 	case withPoint && !withComma:
-		return cell.Point
+		return values.Point
 	case withComma && !withPoint:
-		return cell.Comma
+		return values.Comma
 	}
 	return 0
 }
@@ -109,10 +109,10 @@ func markOf(text string) byte {
 // decimal point except between semicolons.
 func (in *input) findDecimalMark() (mark byte) {
 	switch {
-	case in.table.Format != table.Text || in.opts.Decimal == "point":
-		return cell.Point
+	case in.table.Format != formats.Text || in.opts.Decimal == "point":
+		return values.Point
 	case in.opts.Decimal == "comma":
-		return cell.Comma
+		return values.Comma
 	}
 	const enoughPoints = 2000
 	points := 0
@@ -128,7 +128,7 @@ func (in *input) findDecimalMark() (mark byte) {
 		return mark == 0 && points < enoughPoints
 	})
 	if mark == 0 && (points > 0 || in.table.Separator == ',') {
-		return cell.Point
+		return values.Point
 	}
 	return mark
 }
@@ -136,9 +136,9 @@ func (in *input) findDecimalMark() (mark byte) {
 // eachCell visits the given columns of the data until visit returns false.
 func (in *input) eachCell(indexes []int, visit func(text string) bool) {
 	// A row that cannot be read ends the search; the scan of the data reports it.
-	_ = in.table.Scan(func(row table.Row) error {
+	_ = in.table.Scan(func(row formats.Row) error {
 		if _, skip := in.notData(row); !skip && slices.ContainsFunc(indexes, func(i int) bool { return !visit(row.Cell(i)) }) {
-			return table.ErrStop
+			return formats.ErrStop
 		}
 		return nil
 	})
@@ -162,11 +162,11 @@ func (c *cursor) date(text string, index int) market.Date {
 }
 
 func (c *cursor) parseDate(text string, index int) (date market.Date) {
-	readings := cell.ParseDateColumn(text)
+	readings := values.ParseDateColumn(text)
 	switch {
 	case readings.Certain():
 		return readings[0]
-	case cell.Missing(text):
+	case values.Missing(text):
 		return market.Undated
 	case !readings.Valid():
 		c.failCell(text, index, "is not a date; write it as YYYY-MM-DD")
@@ -191,7 +191,7 @@ func (c *cursor) parseDate(text string, index int) (date market.Date) {
 // findDateOrders narrows the orders of day, month and year to those in which the table's dates exist.
 func (in *input) findDateOrders() [3]bool {
 	if order := slices.Index(dateOrders[:], in.opts.DateOrder); order >= 0 {
-		return [3]bool{order == cell.DayFirst, order == cell.MonthFirst, order == cell.YearFirst}
+		return [3]bool{order == values.DayFirst, order == values.MonthFirst, order == values.YearFirst}
 	}
 	allowed, seen := [3]bool{true, true, true}, map[string]bool{}
 	narrow := func(text string) (open bool) {
@@ -199,7 +199,7 @@ func (in *input) findDateOrders() [3]bool {
 			return true
 		}
 		seen[text] = true
-		readings, left, count := cell.ParseDate(text), allowed, 0
+		readings, left, count := values.ParseDate(text), allowed, 0
 		for order := range left {
 			if left[order] = left[order] && readings[order] != market.Undated; left[order] {
 				count++

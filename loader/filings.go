@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/stakegraph/stakegraph/loader/internal/cell"
-	"github.com/stakegraph/stakegraph/loader/internal/table"
+	"github.com/stakegraph/stakegraph/loader/internal/formats"
+	"github.com/stakegraph/stakegraph/loader/internal/values"
 	"github.com/stakegraph/stakegraph/market"
 )
 
@@ -22,12 +22,12 @@ const (
 )
 
 // quarter is a 13F data set's files, by upper-case name.
-type quarter map[string]table.Source
+type quarter map[string]formats.Source
 
-func (q quarter) file(name string) table.Source { return q[strings.ToUpper(name)] }
+func (q quarter) file(name string) formats.Source { return q[strings.ToUpper(name)] }
 
 // separate13F takes out of the sources every zip or folder that holds a 13F data set.
-func separate13F(sources []table.Source) (quarters []quarter, rest []table.Source, err error) {
+func separate13F(sources []formats.Source) (quarters []quarter, rest []formats.Source, err error) {
 	needed := []string{submissionFile, coverFile, positionsFile}
 	others := strings.Fields("OTHERMANAGER.TSV OTHERMANAGER2.TSV SIGNATURE.TSV SUMMARYPAGE.TSV")
 	byFolder := map[string]quarter{}
@@ -43,7 +43,7 @@ func separate13F(sources []table.Source) (quarters []quarter, rest []table.Sourc
 			rest = append(rest, source)
 		}
 	}
-	rest = slices.DeleteFunc(rest, func(source table.Source) bool {
+	rest = slices.DeleteFunc(rest, func(source formats.Source) bool {
 		folder, name := path.Split(filepath.ToSlash(source.Name))
 		return byFolder[folder] != nil && slices.Contains(others, strings.ToUpper(name))
 	})
@@ -96,8 +96,8 @@ func readFilings(ctx context.Context, q quarter, position int, filings map[strin
 		if filings[fields[0]] != nil || !strings.HasPrefix(strings.ToUpper(fields[1]), "13F-HR") { // a notice lists no holdings
 			return nil
 		}
-		filed, period := cell.ParseDate(fields[3]), cell.ParseDate(fields[4])
-		if !filed.Certain() || !period.Certain() || !cell.Digits(fields[2]) {
+		filed, period := values.ParseDate(fields[3]), values.ParseDate(fields[4])
+		if !filed.Certain() || !period.Certain() || !values.Digits(fields[2]) {
 			return complaint(source.Name, line, "the filing needs a CIK and two dates such as 31-DEC-2024, and has %q, %q and %q", fields[2], fields[3], fields[4])
 		}
 		f := &filing{accession: strings.Clone(fields[0]), quarter: position, filed: filed[0], period: period[0]}
@@ -155,7 +155,7 @@ func applyAmendments(filings map[string]*filing) (modes map[market.Report]market
 }
 
 // secColumns finds the named columns in a header.
-func secColumns(source table.Source, header table.Row, names string) (indexes []int, err error) {
+func secColumns(source formats.Source, header formats.Row, names string) (indexes []int, err error) {
 	for name := range strings.FieldsSeq(names) {
 		at := slices.IndexFunc(header.Cells, func(text string) bool { return strings.EqualFold(text, name) })
 		if at < 0 {
@@ -167,11 +167,11 @@ func secColumns(source table.Source, header table.Row, names string) (indexes []
 }
 
 // eachRecord visits the named fields of each row of one of a data set's small files.
-func eachRecord(ctx context.Context, source table.Source, names string, visit func(line int, fields []string) error) error {
+func eachRecord(ctx context.Context, source formats.Source, names string, visit func(line int, fields []string) error) error {
 	var indexes []int
 	var fields []string
-	return source.StreamTabs(ctx, func(part table.Part) error {
-		return part.Scan(func(row table.Row) (err error) {
+	return source.StreamTabs(ctx, func(part formats.Part) error {
+		return part.Scan(func(row formats.Row) (err error) {
 			if indexes == nil {
 				indexes, err = secColumns(source, row, names)
 				return err

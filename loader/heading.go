@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/stakegraph/stakegraph/loader/internal/cell"
+	"github.com/stakegraph/stakegraph/loader/internal/values"
 	"github.com/stakegraph/stakegraph/market"
 )
 
@@ -40,7 +40,7 @@ func headerKey(text string) string {
 }
 
 func parseHeading(text string) heading {
-	h := heading{text: cell.Text(text)}
+	h := heading{text: values.Text(text)}
 	folded := market.Folded(h.text)
 	if strings.Contains(folded, "第") {
 		if match := rankNote.FindStringSubmatch(folded); match != nil {
@@ -56,7 +56,7 @@ func parseHeading(text string) heading {
 	}
 	notes := folded[at:]
 	h.adjusted = strings.Contains(notes, "前复权") || strings.Contains(notes, "后复权") || strings.Contains(notes, "adj") && !strings.Contains(notes, "unadj")
-	if readings := cell.ParseDate(dateNote.FindString(notes)); readings.Certain() {
+	if readings := values.ParseDate(dateNote.FindString(notes)); readings.Certain() {
 		h.date = readings[0]
 	}
 	for _, match := range unitNote.FindAllStringSubmatch(notes, -1) {
@@ -74,7 +74,7 @@ func parseHeading(text string) heading {
 // setUnit reports whether text is a unit, and applies it.
 func (h *heading) setUnit(text string) bool {
 	unit := strings.Trim(market.Folded(text), " '()[]")
-	power, ok := cell.Unit(unit)
+	power, ok := values.Unit(unit)
 	if power != 0 {
 		h.shift = power
 	}

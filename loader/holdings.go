@@ -9,7 +9,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/stakegraph/stakegraph/loader/internal/cell"
+	"github.com/stakegraph/stakegraph/loader/internal/values"
 	"github.com/stakegraph/stakegraph/market"
 )
 
@@ -111,7 +111,7 @@ func holderNamed(name, id string) market.Holder {
 	if id == "" {
 		return market.Holder{ID: market.HolderID(name), Name: name}
 	}
-	if whole, ok := strings.CutSuffix(id, ".0"); ok && cell.Digits(whole) { // it passed through a float column
+	if whole, ok := strings.CutSuffix(id, ".0"); ok && values.Digits(whole) { // it passed through a float column
 		id = whole
 	}
 	return market.Holder{ID: market.IDPrefix + strings.TrimPrefix(id, "'"), Name: name}
@@ -140,9 +140,9 @@ func (part *holdingRows) addAmounts(c *cursor, h *holderColumns, e entry) {
 }
 
 // amount reads a number of shares, a stake or a value, none of which can be negative.
-func (c *cursor) amount(of *column) cell.Number {
+func (c *cursor) amount(of *column) values.Number {
 	if !of.present() {
-		return cell.Number{Value: math.NaN()}
+		return values.Number{Value: math.NaN()}
 	}
 	text := c.row.Cell(of.index)
 	n := c.number(text, of.index, of.shift)

@@ -7,15 +7,15 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/stakegraph/stakegraph/loader/internal/cell"
-	"github.com/stakegraph/stakegraph/loader/internal/table"
+	"github.com/stakegraph/stakegraph/loader/internal/formats"
+	"github.com/stakegraph/stakegraph/loader/internal/values"
 	"github.com/stakegraph/stakegraph/market"
 )
 
 // input is a table being read into a file.
 type input struct {
 	*layout
-	table *table.Table
+	table *formats.Table
 	file  *file
 	opts  *Options
 
@@ -27,7 +27,7 @@ type input struct {
 	dateOrders    func() [3]bool // likewise, the orders that every date allows
 }
 
-func newInput(t *table.Table, l *layout, f *file, opts *Options) *input {
+func newInput(t *formats.Table, l *layout, f *file, opts *Options) *input {
 	in := &input{layout: l, table: t, file: f, opts: opts, width: len(l.headings), usual: usualLength(l.sample)}
 	if len(l.headers) > 0 {
 		in.firstLine = l.headers[len(l.headers)-1].Line + 1
@@ -103,9 +103,9 @@ func (in *input) describe() {
 
 func span(columns int, first, last string) string {
 	if columns == 1 {
-		return cell.Text(first)
+		return values.Text(first)
 	}
-	return fmt.Sprintf("%d columns, %s to %s", columns, cell.Text(first), cell.Text(last))
+	return fmt.Sprintf("%d columns, %s to %s", columns, values.Text(first), values.Text(last))
 }
 
 // checkLosses refuses a table that has lost all its rows, or in which slipped ones are no exception.
@@ -137,7 +137,7 @@ func scan[T any](ctx context.Context, in *input, start func(rows int) *T, visit 
 		const mostAhead = 1 << 17 // a count of lines can be far above the count of rows
 		c, result := in.newCursor(), start(min(parts[i].Rows, mostAhead))
 		cursors[i], results[i] = c, result
-		return parts[i].Scan(func(row table.Row) error {
+		return parts[i].Scan(func(row formats.Row) error {
 			if c.row = row; len(in.headers) > 0 && row.Line == in.headers[0].Line {
 				return nil
 			}
@@ -164,7 +164,7 @@ func scan[T any](ctx context.Context, in *input, start func(rows int) *T, visit 
 }
 
 // notData recognises the rows that surround a table's data, and those that do not fit its header.
-func (in *input) notData(row table.Row) (cause, bool) {
+func (in *input) notData(row formats.Row) (cause, bool) {
 	if row.Line < in.firstLine {
 		if row.Line < in.headers[0].Line {
 			return skipped("title above the header"), true
@@ -183,7 +183,7 @@ func (in *input) notData(row table.Row) (cause, bool) {
 			return skipped("further header row"), true
 		}
 	}
-	text := in.table.Format == table.Text
+	text := in.table.Format == formats.Text
 	switch n := len(cells); {
 	case end == first+1 && in.named > 1 && isNote(cells[first], text && n < in.named):
 		return skipped("note"), true

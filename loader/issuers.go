@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stakegraph/stakegraph/loader/internal/cell"
+	"github.com/stakegraph/stakegraph/loader/internal/values"
 	"github.com/stakegraph/stakegraph/market"
 )
 
@@ -60,7 +60,7 @@ func (in *input) indicators() ([]indicator, error) {
 
 func (l *layout) allNumbers(index int) (some bool) {
 	for _, row := range l.sample {
-		if text := row.Cell(index); cell.IsNumber(text) {
+		if text := row.Cell(index); values.IsNumber(text) {
 			some = true
 		} else if !noIndicator(text) {
 			return false
@@ -72,7 +72,7 @@ func (l *layout) allNumbers(index int) (some bool) {
 // noIndicator includes infinity, which is how a ratio with a zero denominator is often saved.
 func noIndicator(text string) bool {
 	unsigned := strings.TrimLeft(text, "+-")
-	return cell.Missing(text) || strings.EqualFold(unsigned, "inf") || strings.EqualFold(unsigned, "infinity")
+	return values.Missing(text) || strings.EqualFold(unsigned, "inf") || strings.EqualFold(unsigned, "infinity")
 }
 
 func (in *input) readIssuers(ctx context.Context) error {
@@ -143,7 +143,7 @@ func (c *cursor) indicator(text string, of *indicator) float64 {
 	if of.isDefault {
 		return c.defaultLabel(text, of.index)
 	}
-	if value, pointed, ok := cell.Plain(text); ok && (!pointed || c.mark == cell.Point) {
+	if value, pointed, ok := values.Plain(text); ok && (!pointed || c.mark == values.Point) {
 		return value
 	}
 	if text == "" || noIndicator(text) {
@@ -153,16 +153,16 @@ func (c *cursor) indicator(text string, of *indicator) float64 {
 }
 
 func (c *cursor) defaultLabel(text string, index int) float64 {
-	switch strings.ToLower(cell.Text(text)) {
+	switch strings.ToLower(values.Text(text)) {
 	case "1", "true", "yes", "y", "是":
 		return 1
 	case "0", "false", "no", "n", "否":
 		return 0
 	}
-	if cell.Missing(text) {
+	if values.Missing(text) {
 		return math.NaN()
 	}
-	if cell.IsNumber(text) {
+	if values.IsNumber(text) {
 		if value := c.number(text, index, 0).Value; value == 0 || value == 1 {
 			return value
 		}
@@ -184,7 +184,7 @@ func (c *cursor) decide(of *indicator, texts []string, lines []int32) market.Col
 		if known {
 			return found
 		}
-		if found.name = strings.Clone(nameIn(text)); cell.IsNumber(text) {
+		if found.name = strings.Clone(nameIn(text)); values.IsNumber(text) {
 			found.weight = -1
 		} else if !noIndicator(text) {
 			found.weight = 1

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/stakegraph/stakegraph/loader/internal/cell"
-	"github.com/stakegraph/stakegraph/loader/internal/table"
+	"github.com/stakegraph/stakegraph/loader/internal/formats"
+	"github.com/stakegraph/stakegraph/loader/internal/values"
 	"github.com/stakegraph/stakegraph/market"
 )
 
@@ -23,8 +23,8 @@ const (
 type layout struct {
 	kind     market.Kind
 	shape    string
-	headers  []table.Row // the header, then any further rows of names or units
-	sample   []table.Row // the first rows of data
+	headers  []formats.Row // the header, then any further rows of names or units
+	sample   []formats.Row // the first rows of data
 	headings []heading
 	columns  map[slot]column
 	series   []series // of a wide table of prices
@@ -79,12 +79,12 @@ func (l *layout) ranks() (ranks []int) {
 }
 
 // newLayout takes the head's row at a position for the header, or none for -1, and gives each role its column.
-func newLayout(head []table.Row, at int, given map[string]string) *layout {
+func newLayout(head []formats.Row, at int, given map[string]string) *layout {
 	l := &layout{shape: shapeLong, sample: head[at+1:], columns: map[slot]column{}}
 	if at < 0 {
 		l.headings = make([]heading, usualLength(head))
 	} else {
-		l.headers, l.headings = []table.Row{head[at]}, parseHeadings(head[at].Cells)
+		l.headers, l.headings = []formats.Row{head[at]}, parseHeadings(head[at].Cells)
 		for len(l.sample) > 0 && l.absorbHeaderRow(l.sample[0]) {
 			l.headers, l.sample = append(l.headers, l.sample[0]), l.sample[1:]
 		}
@@ -140,7 +140,7 @@ func (l *layout) find(wanted string) int {
 
 // absorbHeaderRow reports whether a row under the header names the columns again, as CSMAR's second
 // does, or gives their units, and takes the units from it.
-func (l *layout) absorbHeaderRow(row table.Row) bool {
+func (l *layout) absorbHeaderRow(row formats.Row) bool {
 	if slices.ContainsFunc(row.Cells, isValue) {
 		return false
 	}
@@ -174,17 +174,17 @@ func (l *layout) absorbHeaderRow(row table.Row) bool {
 	return true
 }
 
-func isValue(text string) bool { return cell.IsNumber(text) || isDate(text) }
+func isValue(text string) bool { return values.IsNumber(text) || isDate(text) }
 
 func isDate(text string) bool {
-	return len(text) >= len("2020Q1") && strings.ContainsAny(text, "0123456789") && cell.ParseDate(text).Valid()
+	return len(text) >= len("2020Q1") && strings.ContainsAny(text, "0123456789") && values.ParseDate(text).Valid()
 }
 
 // mostly reports whether more than half of a column's filled sample cells pass a test.
 func (l *layout) mostly(index int, test func(string) bool) bool {
 	balance := 0
 	for _, row := range l.sample {
-		if text := row.Cell(index); !cell.Missing(text) {
+		if text := row.Cell(index); !values.Missing(text) {
 			if balance--; test(text) {
 				balance += 2
 			}
@@ -219,7 +219,7 @@ func (l *layout) title(index int) string {
 }
 
 // usualLength returns the commonest number of cells, and of two the larger.
-func usualLength(rows []table.Row) (usual int) {
+func usualLength(rows []formats.Row) (usual int) {
 	counts := map[int]int{}
 	for _, row := range rows {
 		n := len(row.Cells)

@@ -14,7 +14,7 @@ import (
 	"sync"
 
 	"github.com/stakegraph/stakegraph/internal/parallel"
-	"github.com/stakegraph/stakegraph/loader/internal/table"
+	"github.com/stakegraph/stakegraph/loader/internal/formats"
 	"github.com/stakegraph/stakegraph/market"
 )
 
@@ -28,9 +28,9 @@ func Read(ctx context.Context, paths []string, opts Options) (*market.Dataset, *
 	if err != nil {
 		return nil, nil, err
 	}
-	var sources []table.Source
+	var sources []formats.Source
 	for _, path := range paths {
-		members, release, err := table.Open(path, isTableName)
+		members, release, err := formats.Open(path, isTableName)
 		defer release()
 		if err != nil {
 			return nil, nil, err
@@ -49,7 +49,7 @@ type reader struct {
 	done, total int64
 }
 
-func read(ctx context.Context, sources []table.Source, opts Options) (*market.Dataset, *Summary, error) {
+func read(ctx context.Context, sources []formats.Source, opts Options) (*market.Dataset, *Summary, error) {
 	r := &reader{opts: opts, several: len(sources) > 1}
 	for _, source := range sources {
 		r.total += source.Size
@@ -92,8 +92,8 @@ func (r *reader) advance(bytes int64) {
 
 // readSource reads each table of a file. A sheet or a .txt file that is no known table is taken for
 // notes and left out, by name, provided that something else is read.
-func (r *reader) readSource(ctx context.Context, source table.Source) ([]*file, error) {
-	tables, err := source.Tables(ctx, table.Options{Encoding: r.opts.Encoding, Sheet: r.opts.Sheet})
+func (r *reader) readSource(ctx context.Context, source formats.Source) ([]*file, error) {
+	tables, err := source.Tables(ctx, formats.Options{Encoding: r.opts.Encoding, Sheet: r.opts.Sheet})
 	if err != nil {
 		return nil, err
 	}
@@ -115,7 +115,7 @@ func (r *reader) readSource(ctx context.Context, source table.Source) ([]*file, 
 		}
 	}
 	if len(tables) > 1 && !slices.ContainsFunc(files, func(f *file) bool { return f.unread == nil }) {
-		largest := slices.MaxFunc(tables, func(a, b *table.Table) int { return cmp.Compare(len(a.Head), len(b.Head)) })
+		largest := slices.MaxFunc(tables, func(a, b *formats.Table) int { return cmp.Compare(len(a.Head), len(b.Head)) })
 		return nil, files[slices.Index(tables, largest)].unread
 	}
 	return files, nil

@@ -16,7 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/stakegraph/stakegraph/internal/synth"
-	"github.com/stakegraph/stakegraph/loader/internal/table"
+	"github.com/stakegraph/stakegraph/loader/internal/formats"
 	"github.com/stakegraph/stakegraph/market"
 )
 
@@ -79,13 +79,13 @@ func TestAGeneratedMarketIsReadBackWhateverTheRowOrderAndThreads(t *testing.T) {
 
 	shuffled, random := files{}, rand.New(rand.NewPCG(1, 1))
 	for i, f := range summary.Files {
-		sources, release, err := table.Open(f.Name, nil)
+		sources, release, err := formats.Open(f.Name, nil)
 		require.NoError(t, err)
-		tables, err := sources[0].Tables(t.Context(), table.Options{})
+		tables, err := sources[0].Tables(t.Context(), formats.Options{})
 		release()
 		require.NoError(t, err)
 		var all rows
-		require.NoError(t, tables[0].Scan(func(row table.Row) error { all = append(all, slices.Clone(row.Cells)); return nil }))
+		require.NoError(t, tables[0].Scan(func(row formats.Row) error { all = append(all, slices.Clone(row.Cells)); return nil }))
 		random.Shuffle(len(all)-1, func(a, b int) { all[a+1], all[b+1] = all[b+1], all[a+1] })
 		shuffled[fmt.Sprint("part ", 99-i, ".csv")] = all.text(',')
 	}
@@ -129,9 +129,9 @@ func FuzzRead(f *testing.F) {
 	set := dataSet(1, report{filed: "14-NOV-2022"})
 	choices := []Options{{}, {Kind: market.KindPrices}, {Kind: market.KindIssuers}, columns("holder", "1", "stock", "2"), {Header: "2", DateOrder: "dmy"}, {}}
 	f.Fuzz(func(t *testing.T, content []byte, choice uint8) {
-		sources := []table.Source{table.FromBytes("AA.csv", content)}
+		sources := []formats.Source{formats.FromBytes("AA.csv", content)}
 		if choice %= uint8(len(choices)); choice == 5 {
-			sources = []table.Source{table.FromBytes(positionsFile, content), table.FromBytes(coverFile, []byte(set[coverFile])), table.FromBytes(submissionFile, []byte(set[submissionFile]))}
+			sources = []formats.Source{formats.FromBytes(positionsFile, content), formats.FromBytes(coverFile, []byte(set[coverFile])), formats.FromBytes(submissionFile, []byte(set[submissionFile]))}
 		}
 		data, summary, err := read(t.Context(), sources, choices[choice])
 		if err != nil {

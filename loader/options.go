@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/stakegraph/stakegraph/loader/internal/table"
+	"github.com/stakegraph/stakegraph/loader/internal/formats"
 	"github.com/stakegraph/stakegraph/market"
 )
 
@@ -33,7 +33,7 @@ type Options struct {
 
 const noHeader = "none"
 
-// dateOrders are in the order of cell.Readings.
+// dateOrders are in the order of values.Readings.
 var dateOrders = [...]string{"dmy", "mdy", "ymd"}
 
 // Validate reports an option that has no meaning.
@@ -58,14 +58,14 @@ func (o *Options) Validate() error {
 	if line, _ := strconv.Atoi(o.Header); line < 1 && o.Header != "" && o.Header != noHeader {
 		return market.BadInput("--header is %q; it must be a line number or %s", o.Header, noHeader)
 	}
-	if o.Encoding != "" && table.FindEncoding(o.Encoding) == nil {
+	if o.Encoding != "" && formats.FindEncoding(o.Encoding) == nil {
 		return market.BadInput("--encoding %q is unknown; usual ones are utf-8, gbk, big5, windows-1252 and utf-16", o.Encoding)
 	}
 	for _, name := range sortedKeys(o.Columns) {
 		if !slices.Contains(mappableRoles(), roleNamed(name)) {
 			return market.BadInput("--columns has no role %q; the roles are %s", name, strings.Trim(fmt.Sprint(mappableRoles()), "[]"))
 		}
-		if position, err := strconv.Atoi(o.Columns[name]); err == nil && (position < 1 || position > table.MaxColumns) {
+		if position, err := strconv.Atoi(o.Columns[name]); err == nil && (position < 1 || position > formats.MaxColumns) {
 			return market.BadInput("--columns %s=%d is no position; the first column is 1", name, position)
 		}
 	}

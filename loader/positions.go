@@ -11,8 +11,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/stakegraph/stakegraph/internal/parallel"
-	"github.com/stakegraph/stakegraph/loader/internal/cell"
-	"github.com/stakegraph/stakegraph/loader/internal/table"
+	"github.com/stakegraph/stakegraph/loader/internal/formats"
+	"github.com/stakegraph/stakegraph/loader/internal/values"
 	"github.com/stakegraph/stakegraph/market"
 )
 
@@ -33,8 +33,8 @@ const (
 // so that each block of the file is freed when it has been read.
 type positionReader struct {
 	holdingRows
-	source  table.Source
-	header  table.Row
+	source  formats.Source
+	header  formats.Row
 	fields  []int
 	quarter int
 	filings map[string]*filing
@@ -53,29 +53,29 @@ type issuerKey struct {
 }
 
 // readPositions streams INFOTABLE.tsv: one goroutine unpacks it while others parse its blocks.
-func readPositions(ctx context.Context, source table.Source, quarter int, filings map[string]*filing) (*file, error) {
-	f := newFile(&table.Table{Name: source.Name, Format: table.Text, Encoding: "UTF-8", Separator: '\t'})
+func readPositions(ctx context.Context, source formats.Source, quarter int, filings map[string]*filing) (*file, error) {
+	f := newFile(&formats.Table{Name: source.Name, Format: formats.Text, Encoding: "UTF-8", Separator: '\t'})
 	f.Kind, f.Layout = market.KindHoldings, shape13F
 	f.Mapping = []Mapped{{"holder", "FILINGMANAGER_NAME"}, {"holder_id", "CIK"}, {"date", "PERIODOFREPORT"},
 		{"stock", "CUSIP"}, {"name", "NAMEOFISSUER"}, {"shares", "SSHPRNAMT"}, {"value", "VALUE"}}
 	const mostWorkers = 4 // unpacking keeps no more busy
 	var readers []*positionReader
-	blocks := make(chan table.Part, mostWorkers)
+	blocks := make(chan formats.Part, mostWorkers)
 	workers, running := errgroup.WithContext(ctx)
-	start := func(header table.Row) error {
+	start := func(header formats.Row) error {
 		fields, err := secColumns(source, header, positionColumns)
 		for i := 0; err == nil && i < min(parallel.Workers(), mostWorkers); i++ {
-			r := &positionReader{source: source, header: table.Row{Line: header.Line, Cells: slices.Clone(header.Cells)}, fields: fields,
+			r := &positionReader{source: source, header: formats.Row{Line: header.Line, Cells: slices.Clone(header.Cells)}, fields: fields,
 				quarter: quarter, filings: filings, named: map[issuerKey]*int32{}, tally: tally{}}
 			r.portfolio, r.byText, r.stocks.byText = true, map[string]int32{}, map[string]int32{}
 			readers = append(readers, r)
 			workers.Go(func() error { return r.run(blocks) })
 		}
-		return cmp.Or(err, table.ErrStop)
+		return cmp.Or(err, formats.ErrStop)
 	}
-	streamErr := source.StreamTabs(running, func(block table.Part) error {
+	streamErr := source.StreamTabs(running, func(block formats.Part) error {
 		if readers == nil {
-			if err := (&table.Table{Parts: []table.Part{block}}).Scan(start); err != nil || readers == nil {
+			if err := (&formats.Table{Parts: []formats.Part{block}}).Scan(start); err != nil || readers == nil {
 				return err
 			}
 		}
@@ -105,7 +105,7 @@ func readPositions(ctx context.Context, source table.Source, quarter int, filing
 	return f, nil
 }
 
-func (r *positionReader) run(blocks <-chan table.Part) error {
+func (r *positionReader) run(blocks <-chan formats.Part) error {
 	for block := range blocks {
 		if err := block.Scan(r.visit); err != nil {
 			return err
@@ -114,7 +114,7 @@ func (r *positionReader) run(blocks <-chan table.Part) error {
 	return nil
 }
 
-func (r *positionReader) visit(row table.Row) error {
+func (r *positionReader) visit(row formats.Row) error {
 	if row.Line == r.header.Line {
 		return nil
 	}
@@ -151,7 +151,7 @@ func (r *positionReader) visit(row table.Row) error {
 // wholeDollarsFrom is the day from which filings state values in dollars, and no longer in thousands.
 var wholeDollarsFrom = market.NewDate(2023, time.January, 3)
 
-func (r *positionReader) add(row table.Row, f *filing) error {
+func (r *positionReader) add(row formats.Row, f *filing) error {
 	e := entry{date: f.period, line: int32(row.Line)}
 	e.shares, e.percent, e.value = r.amount(row, amountField), math.NaN(), r.amount(row, valueField)
 	if r.failed != nil {
@@ -181,9 +181,9 @@ func (r *positionReader) add(row table.Row, f *filing) error {
 	return nil
 }
 
-func (r *positionReader) amount(row table.Row, field int) float64 {
+func (r *positionReader) amount(row formats.Row, field int) float64 {
 	text := row.Cell(r.fields[field])
-	value, _, ok := cell.Plain(text)
+	value, _, ok := values.Plain(text)
 	if text == "" {
 		return math.NaN()
 	}

@@ -4,8 +4,8 @@ import (
 	"context"
 	"math"
 
-	"github.com/stakegraph/stakegraph/loader/internal/cell"
-	"github.com/stakegraph/stakegraph/loader/internal/table"
+	"github.com/stakegraph/stakegraph/loader/internal/formats"
+	"github.com/stakegraph/stakegraph/loader/internal/values"
 	"github.com/stakegraph/stakegraph/market"
 )
 
@@ -122,8 +122,8 @@ func (c *cursor) close(index int) float64 {
 	if text == "" {
 		return math.NaN()
 	}
-	if c.mark == cell.Point {
-		if value, _, ok := cell.Plain(text); ok {
+	if c.mark == values.Point {
+		if value, _, ok := values.Plain(text); ok {
 			return value
 		}
 	}
@@ -168,7 +168,7 @@ func (in *input) readGrid(ctx context.Context) error {
 	}
 	heads := &part{}
 	c := in.newCursor()
-	c.row = table.Row{Line: in.headers[0].Line}
+	c.row = formats.Row{Line: in.headers[0].Line}
 	for _, s := range in.series {
 		if across {
 			heads.days = append(heads.days, c.date(s.head, s.index))

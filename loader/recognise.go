@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/stakegraph/stakegraph/loader/internal/cell"
-	"github.com/stakegraph/stakegraph/loader/internal/table"
+	"github.com/stakegraph/stakegraph/loader/internal/formats"
+	"github.com/stakegraph/stakegraph/loader/internal/values"
 	"github.com/stakegraph/stakegraph/market"
 )
 
@@ -20,12 +20,12 @@ type unknownTable struct{ *market.InputError }
 func (u unknownTable) Unwrap() error { return u.InputError }
 
 // recognise finds a table's header, kind and columns.
-func (r *reader) recognise(t *table.Table) (*layout, error) {
+func (r *reader) recognise(t *formats.Table) (*layout, error) {
 	if len(t.Head) == 0 {
 		return nil, unknownTable{complaint(t.Name, 0, "it is empty")}
 	}
 	byName := maps.Clone(r.opts.Columns)
-	maps.DeleteFunc(byName, func(_, wanted string) bool { return cell.Digits(wanted) })
+	maps.DeleteFunc(byName, func(_, wanted string) bool { return values.Digits(wanted) })
 	positional := len(byName) < len(r.opts.Columns)
 	var l *layout
 	if r.opts.Header == "" && (!positional || r.several) { // among several files, positions are for those that need them
@@ -48,7 +48,7 @@ func (r *reader) recognise(t *table.Table) (*layout, error) {
 
 // search tries each of the first rows as the header. Kinds that few columns suggest come last, so
 // that a vendor's row of codes does not pass for one when the row of names beneath says more.
-func (r *reader) search(t *table.Table, given map[string]string) *layout {
+func (r *reader) search(t *formats.Table, given map[string]string) *layout {
 	wide := r.wideLayout(t.Head)
 	if wide != nil && len(given) == 0 {
 		return wide
@@ -74,26 +74,26 @@ func (r *reader) search(t *table.Table, given map[string]string) *layout {
 }
 
 func isKnownHeader(text string) bool {
-	_, _, number := cell.Plain(text)
+	_, _, number := values.Plain(text)
 	return text != "" && !number && parseHeading(text).meanings != nil
 }
 
 // likelyHeader returns the position of the first row that is about as full as any.
-func likelyHeader(head []table.Row) int {
+func likelyHeader(head []formats.Row) int {
 	fullest := 0
 	for _, row := range head {
 		fullest = max(fullest, countFilled(row.Cells))
 	}
-	return max(0, slices.IndexFunc(head, func(row table.Row) bool { return 2*countFilled(row.Cells) > fullest }))
+	return max(0, slices.IndexFunc(head, func(row formats.Row) bool { return 2*countFilled(row.Cells) > fullest }))
 }
 
 // headerPosition finds the header of a table whose columns are given by position, or -1 for none.
-func (r *reader) headerPosition(t *table.Table) (int, error) {
+func (r *reader) headerPosition(t *formats.Table) (int, error) {
 	if r.opts.Header == noHeader {
 		return -1, nil
 	}
 	if line, err := strconv.Atoi(r.opts.Header); err == nil {
-		if at := slices.IndexFunc(t.Head, func(row table.Row) bool { return row.Line == line }); at >= 0 {
+		if at := slices.IndexFunc(t.Head, func(row formats.Row) bool { return row.Line == line }); at >= 0 {
 			return at, nil
 		}
 		return 0, complaint(t.Name, line, "--header names a line that is empty, or not among the first %d rows", len(t.Head))
@@ -110,7 +110,7 @@ func (r *reader) headerPosition(t *table.Table) (int, error) {
 }
 
 // classify sets the layout's kind and keeps the columns which that reads, or reports that it has none.
-func (r *reader) classify(l *layout, t *table.Table, weak bool) bool {
+func (r *reader) classify(l *layout, t *formats.Table, weak bool) bool {
 	stock, stockBy := r.ownStock(t)
 	kind := r.opts.Kind
 	if kind == "" {
@@ -174,7 +174,7 @@ func (l *layout) suggestedKind(weak bool) market.Kind {
 	const fewestIndicators = 3
 	indicators := 0
 	for _, i := range l.unused() {
-		if l.mostly(i, cell.IsNumber) {
+		if l.mostly(i, values.IsNumber) {
 			indicators++
 		}
 	}
@@ -214,7 +214,7 @@ func (l *layout) lacks(kind market.Kind, ownStock string) (lacking []role) {
 }
 
 // ownStock returns the stock that a whole table is about, as the user, its sheet or its file name gives it.
-func (r *reader) ownStock(t *table.Table) (id, source string) {
+func (r *reader) ownStock(t *formats.Table) (id, source string) {
 	if r.opts.Stock != "" {
 		return market.StockID(r.opts.Stock), "--stock"
 	}
@@ -227,7 +227,7 @@ func (r *reader) ownStock(t *table.Table) (id, source string) {
 	}
 	name = strings.TrimSuffix(name, "_us_d") // Stooq's downloads
 	code, ok := market.StockCode(name)
-	asWritten := name == strings.ToUpper(name) && (!cell.Digits(name) || len(name) >= 5)
+	asWritten := name == strings.ToUpper(name) && (!values.Digits(name) || len(name) >= 5)
 	generic := slices.Contains(strings.Fields("CLOSE DAILY DATA FILE FUNDS IN INPUT NEW OUT PRICE QUOTE SHEET STOCK TABLE TEST TOP TOP10"), code)
 	if !ok || generic || !asWritten && market.CountryOf(code) == "" && !strings.Contains(code, ".") {
 		return "", ""
@@ -236,7 +236,7 @@ func (r *reader) ownStock(t *table.Table) (id, source string) {
 }
 
 // checkLayout refuses a layout that could be misread.
-func (r *reader) checkLayout(l *layout, t *table.Table) error {
+func (r *reader) checkLayout(l *layout, t *formats.Table) error {
 	line := 0
 	if len(l.headers) > 0 {
 		line = l.headers[0].Line
@@ -271,11 +271,11 @@ func looksDated(text string) bool { return isDate(text) && !strings.HasSuffix(te
 
 func isListedCode(text string) bool {
 	code, ok := market.StockCode(text)
-	return ok && text == strings.ToUpper(text) && market.CountryOf(code) != "" && (!cell.IsNumber(text) || text[0] == '0')
+	return ok && text == strings.ToUpper(text) && market.CountryOf(code) != "" && (!values.IsNumber(text) || text[0] == '0')
 }
 
 // explainUnknown shows the columns found, and the flag that would complete the nearest kind.
-func (r *reader) explainUnknown(t *table.Table) error {
+func (r *reader) explainUnknown(t *formats.Table) error {
 	at := likelyHeader(t.Head)
 	l := newLayout(t.Head, at, r.opts.Columns)
 	kind := r.opts.Kind
@@ -315,7 +315,7 @@ func (r *reader) explainUnknown(t *table.Table) error {
 	if r.opts.Kind == "" {
 		advice += " If it is another kind of table, say which with --kind."
 	}
-	if t.Format == table.Text && t.Encoding != "UTF-8" {
+	if t.Format == formats.Text && t.Encoding != "UTF-8" {
 		advice += fmt.Sprintf(" It was read as %s; --encoding changes that.", t.Encoding)
 	}
 	return unknownTable{complaint(t.Name, t.Head[at].Line, "the header is not one that stakegraph knows. Its columns are %s. %s", strings.Join(found, ", "), advice)}

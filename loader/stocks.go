@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stakegraph/stakegraph/loader/internal/cell"
+	"github.com/stakegraph/stakegraph/loader/internal/values"
 	"github.com/stakegraph/stakegraph/market"
 )
 
@@ -67,7 +67,7 @@ func (s *stockList) insert(text string) int32 {
 	switch {
 	case text == "":
 		return noStock
-	case !isCode && cell.IsNumber(text) && !strings.ContainsAny(text, "KMBTkmbt"), text[0] <= '9' && !cell.Digits(text) && strings.ContainsAny(text, "-/") && isDate(text):
+	case !isCode && values.IsNumber(text) && !strings.ContainsAny(text, "KMBTkmbt"), text[0] <= '9' && !values.Digits(text) && strings.ContainsAny(text, "-/") && isDate(text):
 		return slippedStock
 	case isCode:
 		text = ""
@@ -120,7 +120,7 @@ func (f *file) numberStocks(lists []*stockList, known trait) {
 			if list.used[i] {
 				ids = append(ids, id)
 			}
-			if len(id) == 6 && cell.Digits(id) {
+			if len(id) == 6 && values.Digits(id) {
 				width = 6
 			}
 		}
@@ -153,7 +153,7 @@ func (f *file) numberStocks(lists []*stockList, known trait) {
 
 // withZeros pads a number to a width. One that starts with a zero has lost none.
 func withZeros(id string, width int) string {
-	if len(id) < width && cell.Digits(id) && id[0] != '0' {
+	if len(id) < width && values.Digits(id) && id[0] != '0' {
 		return strings.Repeat("0", width-len(id)) + id
 	}
 	return id

@@ -7,7 +7,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/stakegraph/stakegraph/loader/internal/table"
+	"github.com/stakegraph/stakegraph/loader/internal/formats"
 	"github.com/stakegraph/stakegraph/market"
 )
 
@@ -121,7 +121,7 @@ type file struct {
 	aliases      []aliasRow
 }
 
-func newFile(t *table.Table) *file {
+func newFile(t *formats.Table) *file {
 	f := &file{FileSummary: FileSummary{Name: t.Name, Format: t.Format, Encoding: t.Encoding}, tally: tally{}, doubtful: t.Doubtful}
 	if t.Separator != 0 {
 		f.Separator = string(rune(t.Separator))

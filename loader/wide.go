@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/stakegraph/stakegraph/loader/internal/cell"
-	"github.com/stakegraph/stakegraph/loader/internal/table"
+	"github.com/stakegraph/stakegraph/loader/internal/formats"
+	"github.com/stakegraph/stakegraph/loader/internal/values"
 	"github.com/stakegraph/stakegraph/market"
 )
 
@@ -17,7 +17,7 @@ type series struct {
 }
 
 // wideLayout recognises prices with a column for each stock or for each date, or returns nil.
-func (r *reader) wideLayout(head []table.Row) *layout {
+func (r *reader) wideLayout(head []formats.Row) *layout {
 	if r.opts.Kind != "" && r.opts.Kind != market.KindPrices {
 		return nil
 	}
@@ -54,11 +54,11 @@ func share(cells []string, test func(string) bool) float64 {
 	return float64(passed) / float64(max(1, len(cells)))
 }
 
-func isAmount(text string) bool { return cell.IsNumber(text) || cell.Missing(text) }
+func isAmount(text string) bool { return values.IsNumber(text) || values.Missing(text) }
 
 // datesDown recognises a date column beside a column for each stock. The header may have several
 // rows, as from yfinance and Wind: one of codes, one of fields, of which only closes are read, and others.
-func datesDown(head []table.Row, namesAllowed bool) *layout {
+func datesDown(head []formats.Row, namesAllowed bool) *layout {
 	first, dateAt := findDateColumn(head)
 	if first < 1 {
 		return nil
@@ -93,11 +93,11 @@ func datesDown(head []table.Row, namesAllowed bool) *layout {
 	}
 	l.headers = block[top:]
 	for i, text := range codes {
-		l.headings[i].text = cell.Text(text)
+		l.headings[i].text = values.Text(text)
 		if i == dateAt || l.headings[i].isIndex() {
 			continue
 		}
-		if len(codes) < 64 && fields == nil && isKnownHeader(text) && !l.mostly(i, cell.IsNumber) {
+		if len(codes) < 64 && fields == nil && isKnownHeader(text) && !l.mostly(i, values.IsNumber) {
 			return nil // a long table, whose stock or holder this is
 		}
 		if s := (series{index: i, head: text}); fields == nil && !l.holdsText(i) {
@@ -123,9 +123,9 @@ func namesOtherKind(text string) bool {
 // holdsText reports whether a column's first filled cells are all words, as in a column of remarks.
 func (l *layout) holdsText(index int) (text bool) {
 	for _, row := range l.sample {
-		if s := row.Cell(index); cell.IsNumber(s) {
+		if s := row.Cell(index); values.IsNumber(s) {
 			return false
-		} else if !cell.Missing(s) && countFilled(row.Cells) > 1 {
+		} else if !values.Missing(s) && countFilled(row.Cells) > 1 {
 			text = true
 		}
 	}
@@ -144,7 +144,7 @@ func (l *layout) withCloses() *layout {
 }
 
 // findDateColumn returns the first row that has a date beside amounts, and the date's column.
-func findDateColumn(head []table.Row) (first, dateAt int) {
+func findDateColumn(head []formats.Row) (first, dateAt int) {
 	labelled := -1
 	for first, row := range head {
 		last := len(row.Cells) - 1
@@ -153,7 +153,7 @@ func findDateColumn(head []table.Row) (first, dateAt int) {
 			if text == "" {
 				continue
 			}
-			if isDate(text) || at == labelled && cell.ParseDateColumn(text).Valid() {
+			if isDate(text) || at == labelled && values.ParseDateColumn(text).Valid() {
 				if (labelled < 0 || at == labelled) && (at == labelled || len(row.Cells) > 1 && share(probe(row.Cells, at), isAmount) > 0.5) {
 					return first, at
 				}
@@ -177,13 +177,13 @@ func fillRight(cells []string, dateAt int) []string {
 }
 
 // datesAcross recognises a header of dates over a row for each stock.
-func datesAcross(head []table.Row) *layout {
+func datesAcross(head []formats.Row) *layout {
 	for at, row := range head {
 		cells := probe(row.Cells, -1)
 		if dates := share(cells, isDateHeading); dates >= 0.5 && dates*float64(len(cells)) > 1.5 {
 			return acrossFrom(head, at)
 		}
-		if len(cells) > 1 && slices.ContainsFunc(cells, cell.IsNumber) || share(cells, isKnownHeader) > 0.6 && len(cells) > 2 {
+		if len(cells) > 1 && slices.ContainsFunc(cells, values.IsNumber) || share(cells, isKnownHeader) > 0.6 && len(cells) > 2 {
 			break
 		}
 	}
@@ -198,7 +198,7 @@ func isDateHeading(text string) bool {
 	return h.date != market.Undated && h.is(roleClose, roleAdjusted)
 }
 
-func acrossFrom(head []table.Row, at int) *layout {
+func acrossFrom(head []formats.Row, at int) *layout {
 	l := &layout{kind: market.KindPrices, shape: shapeAcross, headers: head[at : at+1], sample: head[at+1:], headings: parseHeadings(head[at].Cells)}
 	stockAt, best := -1, 0.0
 	for i, h := range l.headings {
@@ -212,7 +212,7 @@ func acrossFrom(head []table.Row, at int) *layout {
 		for _, row := range l.sample {
 			labels = append(labels, row.Cell(i))
 		}
-		score := share(labels, func(text string) bool { return isTicker(text) && (!cell.Digits(text) || len(text) > 4) }) +
+		score := share(labels, func(text string) bool { return isTicker(text) && (!values.Digits(text) || len(text) > 4) }) +
 			0.5*share(labels, func(text string) bool { return text != "" && !isAmount(text) })
 		otherField := share(labels, func(text string) bool {
 			h := parseHeading(text)

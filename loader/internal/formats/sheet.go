@@ -1,4 +1,4 @@
-package table
+package formats
 
 import (
 	"cmp"
@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/stakegraph/stakegraph/loader/internal/cell"
+	"github.com/stakegraph/stakegraph/loader/internal/values"
 )
 
 // splitSheet cuts a sheet's XML before rows that state their number.
@@ -123,10 +123,10 @@ func (b *workbook) cellText(value, kind, style string) (text string, ok bool) {
 		if b.from1904 {
 			number += days1904
 		}
-		return cell.Serial(int(number + 1e-7)).String(), true
+		return values.Serial(int(number + 1e-7)).String(), true
 	case format.percent: // a spreadsheet keeps 15 digits; more would show the error of the product
 		return strconv.FormatFloat(100*number, 'g', 15, 64) + "%", true
-	case cell.Digits(value) && len(value) < format.width:
+	case values.Digits(value) && len(value) < format.width:
 		return strings.Repeat("0", format.width-len(value)) + value, true
 	}
 	return value, true

@@ -1,5 +1,5 @@
-// Package cell reads the text, numbers and dates that people and programs write in tables.
-package cell
+// Package values reads the text, numbers and dates that people and programs write in tables.
+package values
 
 import (
 	"strings"

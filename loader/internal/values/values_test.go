@@ -1,4 +1,4 @@
-package cell
+package values
 
 import (
 	"strconv"

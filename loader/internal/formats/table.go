@@ -1,8 +1,8 @@
-// Package table turns files into rows of text: delimited text, xlsx and Parquet, as they are or in gzip or zip.
+// Package formats turns files into rows of text: delimited text, xlsx and Parquet, as they are or in gzip or zip.
 //
 // A table comes in parts that can be scanned at the same time. Typed cells become the text that
 // means the same: dates as YYYY-MM-DD, numbers with a decimal point, and percentages with their sign.
-package table
+package formats
 
 import (
 	"errors"
