@@ -7,10 +7,11 @@ import (
 	"slices"
 
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // Analysis gathers what a report shows: the current results, or with a date each job's newest up to it.
-func (r *Runner) Analysis(ctx context.Context, asOf market.Date) (analysis *market.Analysis, err error) {
+func (r *Runner) Analysis(ctx context.Context, asOf market.Date) (analysis *result.Analysis, err error) {
 	if r.inputs.inventory, err = r.Store.Inventory(ctx); err != nil {
 		return nil, err
 	}
@@ -20,7 +21,7 @@ func (r *Runner) Analysis(ctx context.Context, asOf market.Date) (analysis *mark
 	if err := r.fetch(ctx, selection); err != nil {
 		return nil, err
 	}
-	analysis = &market.Analysis{
+	analysis = &result.Analysis{
 		AsOf: date, Inputs: map[string]int{},
 		Snapshot: r.snapshot(limit), Companies: r.inputs.data.Companies,
 	}
@@ -31,30 +32,30 @@ func (r *Runner) Analysis(ctx context.Context, asOf market.Date) (analysis *mark
 	if err != nil {
 		return nil, err
 	}
-	rank := func(entry market.Stored) uint { return uint(slices.Index(jobNames(r.Jobs), entry.Job)) } // others last
-	slices.SortStableFunc(stored, func(a, b market.Stored) int { return cmp.Compare(rank(a), rank(b)) })
-	var previous *market.Result
+	rank := func(entry result.Stored) uint { return uint(slices.Index(jobNames(r.Jobs), entry.Job)) } // others last
+	slices.SortStableFunc(stored, func(a, b result.Stored) int { return cmp.Compare(rank(a), rank(b)) })
+	var previous *result.Result
 	for _, entry := range stored {
 		if entry.AsOf > limit {
 			continue
 		}
-		result, err := r.Store.Result(ctx, entry.Job, entry.AsOf)
+		kept, err := r.Store.Result(ctx, entry.Job, entry.AsOf)
 		if err != nil {
 			return nil, err
 		}
-		if result == nil || result.Skipped != "" {
+		if kept == nil || kept.Skipped != "" {
 			continue
 		}
-		moment := market.Moment{Job: result.Job, AsOf: result.AsOf, Summary: result.Summary, Communities: result.Communities}
-		if previous != nil && previous.Job == result.Job {
-			moment.Flows = market.MatchCommunities(previous, result)
-			analysis.Results[len(analysis.Results)-1] = result
+		moment := result.Moment{Job: kept.Job, AsOf: kept.AsOf, Summary: kept.Summary, Communities: kept.Communities}
+		if previous != nil && previous.Job == kept.Job {
+			moment.Flows = result.MatchCommunities(previous, kept)
+			analysis.Results[len(analysis.Results)-1] = kept
 		} else {
-			analysis.Results = append(analysis.Results, result)
+			analysis.Results = append(analysis.Results, kept)
 		}
-		analysis.History, previous = append(analysis.History, moment), result
+		analysis.History, previous = append(analysis.History, moment), kept
 		if len(analysis.Snapshot.Rows) == 0 {
-			analysis.AsOf = max(analysis.AsOf, result.AsOf)
+			analysis.AsOf = max(analysis.AsOf, kept.AsOf)
 		}
 	}
 	return analysis, nil

@@ -8,6 +8,7 @@ import (
 
 	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // inputs is the data that a runner has pulled, and what it has derived from it for jobs to share.
@@ -71,7 +72,7 @@ func (r *Runner) Input(ctx context.Context, j *job.Job, step *Step) (input *job.
 		return nil, err
 	}
 	input.Past = !step.Current
-	input.Previous = func() (*market.Result, error) { return r.previous(ctx, step) }
+	input.Previous = func() (*result.Result, error) { return r.previous(ctx, step) }
 	if j.Looks == job.AtPrevious {
 		input.Before, err = r.inputAt(ctx, j, step.Before, step.ReadsBefore)
 	}
@@ -80,7 +81,7 @@ func (r *Runner) Input(ctx context.Context, j *job.Job, step *Step) (input *job.
 
 func (r *Runner) inputAt(ctx context.Context, j *job.Job, asOf market.Date, reads []Ref) (*job.Input, error) {
 	in := &r.inputs
-	input := &job.Input{AsOf: asOf, Past: true, Settings: r.Settings, Companies: in.data.Companies, Upstream: map[string]*market.Result{}}
+	input := &job.Input{AsOf: asOf, Past: true, Settings: r.Settings, Companies: in.data.Companies, Upstream: map[string]*result.Result{}}
 	input.SnapshotAt = func(market.Date) *market.Snapshot { return &market.Snapshot{} }
 	for _, kind := range kindsOf(j, in.inventory) {
 		switch kind {
@@ -98,16 +99,16 @@ func (r *Runner) inputAt(ctx context.Context, j *job.Job, asOf market.Date, read
 		}
 	}
 	for _, ref := range reads {
-		result, err := r.Store.Result(ctx, ref.Job, ref.AsOf)
+		stored, err := r.Store.Result(ctx, ref.Job, ref.AsOf)
 		switch {
 		case err != nil:
 			return nil, err
-		case result == nil:
+		case stored == nil:
 			return nil, fmt.Errorf("it reads %s, which has not been computed", ref)
-		case result.Skipped != "":
+		case stored.Skipped != "":
 			return nil, &job.Skip{Reason: ref.Job + " was skipped"}
 		}
-		input.Upstream[ref.Job] = result
+		input.Upstream[ref.Job] = stored
 	}
 	return input, nil
 }
@@ -132,7 +133,7 @@ func (r *Runner) snapshot(limit market.Date) *market.Snapshot {
 }
 
 // previous returns the newest finished result of a step's job up to its date.
-func (r *Runner) previous(ctx context.Context, step *Step) (*market.Result, error) {
+func (r *Runner) previous(ctx context.Context, step *Step) (*result.Result, error) {
 	r.inputs.mutex.Lock() // jobs may run side by side
 	defer r.inputs.mutex.Unlock()
 	stored, err := r.Store.Stored(ctx)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // Memory is the [Store] of a run without a database.
@@ -39,31 +40,31 @@ func (m *Memory) LoadedSnapshot() *market.Snapshot { return m.Snapshot }
 
 // shelf keeps results in memory.
 type shelf struct {
-	stored  []market.Stored
-	results map[Ref]*market.Result
+	stored  []result.Stored
+	results map[Ref]*result.Result
 }
 
 // Stored implements [Store].
-func (s *shelf) Stored(context.Context) ([]market.Stored, error) { return slices.Clone(s.stored), nil }
+func (s *shelf) Stored(context.Context) ([]result.Stored, error) { return slices.Clone(s.stored), nil }
 
 // Result implements [Store].
-func (s *shelf) Result(_ context.Context, job string, asOf market.Date) (*market.Result, error) {
+func (s *shelf) Result(_ context.Context, job string, asOf market.Date) (*result.Result, error) {
 	return s.results[Ref{job, asOf}], nil
 }
 
 // Publish implements [Store].
-func (s *shelf) Publish(_ context.Context, result *market.Result, placement market.Placement) error {
+func (s *shelf) Publish(_ context.Context, computed *result.Result, placement result.Placement) error {
 	if s.results == nil {
-		s.results = map[Ref]*market.Result{}
+		s.results = map[Ref]*result.Result{}
 	}
-	s.results[Ref{result.Job, result.AsOf}] = result
-	s.stored = withEntry(s.stored, market.Stored{Job: result.Job, AsOf: result.AsOf, Fingerprint: result.Fingerprint, Placement: placement})
+	s.results[Ref{computed.Job, computed.AsOf}] = computed
+	s.stored = withEntry(s.stored, result.Stored{Job: computed.Job, AsOf: computed.AsOf, Fingerprint: computed.Fingerprint, Placement: placement})
 	return nil
 }
 
 // withEntry puts an entry in its place in a sorted list.
-func withEntry(stored []market.Stored, entry market.Stored) []market.Stored {
-	i, found := slices.BinarySearchFunc(stored, entry, func(a, b market.Stored) int {
+func withEntry(stored []result.Stored, entry result.Stored) []result.Stored {
+	i, found := slices.BinarySearchFunc(stored, entry, func(a, b result.Stored) int {
 		return cmp.Or(strings.Compare(a.Job, b.Job), cmp.Compare(a.AsOf, b.AsOf))
 	})
 	if found {

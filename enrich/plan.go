@@ -9,6 +9,7 @@ import (
 	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // Request says what to bring up to date.
@@ -21,7 +22,7 @@ type Request struct {
 
 // Step is one job at one date. It holds only names and dates, so that it can be sent to a worker.
 type Step struct {
-	market.Stored
+	result.Stored
 	Stale bool `json:"stale"`
 	// Reads lists the results that it reads, which earlier steps make, and ReadsBefore those of the date before.
 	Reads       []Ref `json:"reads,omitempty"`
@@ -51,14 +52,14 @@ type planner struct {
 	jobs      []job.Job
 	settings  *config.Settings
 	inventory *market.Inventory
-	stored    map[Ref]market.Stored
+	stored    map[Ref]result.Stored
 	steps     []Step
 	planned   map[Ref]int
 }
 
 // Plan returns the steps of a request, each after those that it reads.
-func Plan(jobs []job.Job, settings *config.Settings, inventory *market.Inventory, stored []market.Stored, request Request) ([]Step, error) {
-	p := planner{jobs, settings, inventory, map[Ref]market.Stored{}, nil, map[Ref]int{}}
+func Plan(jobs []job.Job, settings *config.Settings, inventory *market.Inventory, stored []result.Stored, request Request) ([]Step, error) {
+	p := planner{jobs, settings, inventory, map[Ref]result.Stored{}, nil, map[Ref]int{}}
 	for _, entry := range stored {
 		p.stored[Ref{entry.Job, entry.AsOf}] = entry
 	}
@@ -117,7 +118,7 @@ func (p *planner) add(j *job.Job, date market.Date) Ref {
 	if _, done := p.planned[ref]; done {
 		return ref
 	}
-	step := Step{Stored: market.Stored{Job: j.Name, AsOf: date}, Reads: p.addUpstream(j, date)}
+	step := Step{Stored: result.Stored{Job: j.Name, AsOf: date}, Reads: p.addUpstream(j, date)}
 	if j.Looks == job.AtPrevious {
 		step.Before, _ = p.previousHoldings(date)
 		step.ReadsBefore = p.addUpstream(j, step.Before)

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // ReadOnly returns a store for commands that take no lease: what they compute stays in memory.
@@ -16,7 +17,7 @@ type overlay struct {
 
 func (o *overlay) LoadedSnapshot() *market.Snapshot { return nil }
 
-func (o *overlay) Stored(ctx context.Context) ([]market.Stored, error) {
+func (o *overlay) Stored(ctx context.Context) ([]result.Stored, error) {
 	stored, err := o.Source.Stored(ctx)
 	for _, entry := range o.stored {
 		stored = withEntry(stored, entry)
@@ -24,9 +25,9 @@ func (o *overlay) Stored(ctx context.Context) ([]market.Stored, error) {
 	return stored, err
 }
 
-func (o *overlay) Result(ctx context.Context, job string, asOf market.Date) (*market.Result, error) {
-	if result := o.results[Ref{job, asOf}]; result != nil {
-		return result, nil
+func (o *overlay) Result(ctx context.Context, job string, asOf market.Date) (*result.Result, error) {
+	if stored := o.results[Ref{job, asOf}]; stored != nil {
+		return stored, nil
 	}
 	return o.Source.Result(ctx, job, asOf)
 }

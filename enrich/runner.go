@@ -10,7 +10,7 @@ import (
 
 	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/enrich/job"
-	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // Runner brings a store's results up to date. Its data must not change while it is in use.
@@ -117,7 +117,7 @@ func sideBySide(first, other Step) bool {
 func (s *Step) Needs() []Ref { return slices.Concat(s.Reads, s.ReadsBefore) }
 
 // Compute runs one step's job. The results that it reads must have been published.
-func (r *Runner) Compute(ctx context.Context, step *Step) (*market.Result, error) {
+func (r *Runner) Compute(ctx context.Context, step *Step) (*result.Result, error) {
 	if err := checkJobs(r.Jobs, []string{step.Job}); err != nil {
 		return nil, err
 	}
@@ -126,8 +126,8 @@ func (r *Runner) Compute(ctx context.Context, step *Step) (*market.Result, error
 }
 
 // computeAll gathers the inputs of steps of one job in turn, and then runs them side by side.
-func (r *Runner) computeAll(ctx context.Context, steps []Step) ([]*market.Result, []error) {
-	inputs, results, errs := make([]*job.Input, len(steps)), make([]*market.Result, len(steps)), make([]error, len(steps))
+func (r *Runner) computeAll(ctx context.Context, steps []Step) ([]*result.Result, []error) {
+	inputs, results, errs := make([]*job.Input, len(steps)), make([]*result.Result, len(steps)), make([]error, len(steps))
 	j := findJob(r.Jobs, steps[0].Job)
 	for i := range steps {
 		inputs[i], errs[i] = r.Input(ctx, j, &steps[i])
@@ -141,19 +141,19 @@ func (r *Runner) computeAll(ctx context.Context, steps []Step) ([]*market.Result
 }
 
 // runJob takes the error of gathering the input too, since that may be a [job.Skip] as well.
-func (r *Runner) runJob(ctx context.Context, j *job.Job, step *Step, input *job.Input, err error) (*market.Result, error) {
+func (r *Runner) runJob(ctx context.Context, j *job.Job, step *Step, input *job.Input, err error) (*result.Result, error) {
 	started := time.Now()
-	var result *market.Result
+	var computed *result.Result
 	if err == nil {
-		result, err = j.Run(ctx, input)
+		computed, err = j.Run(ctx, input)
 	}
 	if skip, ok := errors.AsType[*job.Skip](err); ok {
-		result = &market.Result{Skipped: skip.Reason}
+		computed = &result.Result{Skipped: skip.Reason}
 	} else if err != nil {
 		return nil, step.failure(err)
 	}
-	result.Sort()
-	result.Job, result.AsOf, result.Fingerprint = j.Name, step.AsOf, step.Fingerprint
-	result.Settings, result.Seconds = settingsOf(j, r.inputs.inventory, r.Settings), time.Since(started).Seconds()
-	return result, nil
+	computed.Sort()
+	computed.Job, computed.AsOf, computed.Fingerprint = j.Name, step.AsOf, step.Fingerprint
+	computed.Settings, computed.Seconds = settingsOf(j, r.inputs.inventory, r.Settings), time.Since(started).Seconds()
+	return computed, nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/internal/synth"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 func newRunner(t *testing.T) *enrich.Runner {
@@ -58,25 +59,25 @@ func TestNoJobSeesDataAfterItsDate(t *testing.T) {
 	runner := newRunner(t)
 	runner.Jobs = []job.Job{{
 		Name: "probe", Needs: []market.Kind{market.KindHoldings}, Uses: []market.Kind{market.KindPrices}, Looks: job.AtHistory,
-		Run: func(_ context.Context, in *job.Input) (*market.Result, error) {
+		Run: func(_ context.Context, in *job.Input) (*result.Result, error) {
 			newest := max(in.SnapshotAt(market.Latest).AsOf, slices.Max(in.Prices.Days))
-			return &market.Result{Summary: map[string]any{"newest": newest}}, nil
+			return &result.Result{Summary: map[string]any{"newest": newest}}, nil
 		},
 	}}
 	outcomes, err := runner.Run(t.Context(), enrich.Request{AllDates: true, AsOf: market.NewDate(2024, 11, 15)})
 	require.NoError(t, err)
 	require.Len(t, outcomes, 3)
 	for _, outcome := range outcomes {
-		result, err := runner.Store.Result(t.Context(), "probe", outcome.AsOf)
+		got, err := runner.Store.Result(t.Context(), "probe", outcome.AsOf)
 		require.NoError(t, err)
-		require.Equal(t, outcome.AsOf, result.Summary["newest"])
+		require.Equal(t, outcome.AsOf, got.Summary["newest"])
 		require.False(t, outcome.Current)
 	}
 }
 
 func TestAFailedJobStopsOnlyItsReaders(t *testing.T) {
 	runner, broken := newRunner(t), errors.New("broken")
-	runner.Jobs[1].Run = func(context.Context, *job.Input) (*market.Result, error) { return nil, broken }
+	runner.Jobs[1].Run = func(context.Context, *job.Input) (*result.Result, error) { return nil, broken }
 	outcomes, err := runner.Run(t.Context(), enrich.Request{AllDates: true})
 	require.ErrorIs(t, err, broken)
 	for _, outcome := range outcomes {

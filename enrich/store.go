@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // Store keeps data and results: Neo4j, or [Memory] for a run without a database.
@@ -13,7 +14,7 @@ type Store interface {
 	// LoadedSnapshot returns the snapshot that loading has just built, if any, so that it is not built twice.
 	LoadedSnapshot() *market.Snapshot
 	// Publish stores a result, and may renumber its communities.
-	Publish(ctx context.Context, result *market.Result, placement market.Placement) error
+	Publish(ctx context.Context, computed *result.Result, placement result.Placement) error
 }
 
 // Source is the part of a [Store] that reads.
@@ -22,7 +23,7 @@ type Source interface {
 	Inventory(ctx context.Context) (*market.Inventory, error)
 	Pull(ctx context.Context, selection market.Selection) (*market.Dataset, error)
 	// Stored lists the results, by job and then date. An unfinished one has no fingerprint.
-	Stored(ctx context.Context) ([]market.Stored, error)
+	Stored(ctx context.Context) ([]result.Stored, error)
 	// Result returns a stored result, or nil where there is none.
-	Result(ctx context.Context, job string, asOf market.Date) (*market.Result, error)
+	Result(ctx context.Context, job string, asOf market.Date) (*result.Result, error)
 }

@@ -10,31 +10,31 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // archive is the stored form of a result: a gob in a zstd frame. A gob matches fields by name, so
-// renaming one in a market type needs a new SchemaVersion and a migration.
+// renaming one in a type of result or market needs a new SchemaVersion and a migration.
 type archive struct {
-	Result            market.Result
+	Result            result.Result
 	Summary, Settings []byte // JSON, since a gob cannot hold just any value
 }
 
 // encodeResult stores a result. Without rows, only the declarations of its tables and links are
 // kept, as the graph has the rest.
-func encodeResult(result *market.Result, withRows bool) ([]byte, error) {
-	stored := archive{Result: *result}
+func encodeResult(computed *result.Result, withRows bool) ([]byte, error) {
+	stored := archive{Result: *computed}
 	var summaryErr, settingsErr error
-	stored.Summary, summaryErr = json.Marshal(result.Summary)
-	stored.Settings, settingsErr = json.Marshal(result.Settings)
+	stored.Summary, summaryErr = json.Marshal(computed.Summary)
+	stored.Settings, settingsErr = json.Marshal(computed.Settings)
 	stored.Result.Summary, stored.Result.Settings = nil, nil
 	if !withRows {
-		stored.Result.Tables = slices.Clone(result.Tables)
-		for i := range result.Tables {
-			stored.Result.Tables[i] = result.Tables[i].Pick(nil)
+		stored.Result.Tables = slices.Clone(computed.Tables)
+		for i := range computed.Tables {
+			stored.Result.Tables[i] = computed.Tables[i].Pick(nil)
 		}
-		if result.Links != nil {
-			stored.Result.Links = new(result.Links.Pick(nil))
+		if computed.Links != nil {
+			stored.Result.Links = new(computed.Links.Pick(nil))
 		}
 	}
 	var packed bytes.Buffer
@@ -46,7 +46,7 @@ func encodeResult(result *market.Result, withRows bool) ([]byte, error) {
 	return packed.Bytes(), err
 }
 
-func decodeResult(data []byte) (*market.Result, error) {
+func decodeResult(data []byte) (*result.Result, error) {
 	unpacker, err := zstd.NewReader(bytes.NewReader(data))
 	if err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/stakegraph/stakegraph/cypher"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 func (p *publication) planCommunities(ctx context.Context) error {
@@ -17,7 +18,7 @@ func (p *publication) planCommunities(ctx context.Context) error {
 }
 
 // syncCommunities returns the writes that replace those of a network's communities that differ.
-func (w *Writer) syncCommunities(ctx context.Context, of *network, wanted []market.Community) ([]write, error) {
+func (w *Writer) syncCommunities(ctx context.Context, of *network, wanted []result.Community) ([]write, error) {
 	stored := map[int64]string{}
 	err := w.read(ctx, cypher.Statement("read communities", nil), of.key(), func(values []any) {
 		properties := as[params](values[0])
@@ -57,7 +58,7 @@ func (w *Writer) syncCommunities(ctx context.Context, of *network, wanted []mark
 // planLineage links the communities to those of the job's nearest dates before and after, so that
 // the order in which dates are enriched does not matter.
 func (p *publication) planLineage(ctx context.Context) error {
-	var earlier, later *market.Result
+	var earlier, later *result.Result
 	finished := slices.DeleteFunc(p.others, func(other network) bool { return other.unfinished != "" })
 	next, _ := slices.BinarySearchFunc(finished, p.target.AsOf, func(other network, date market.Date) int { return int(other.AsOf - date) })
 	var err error
@@ -78,20 +79,20 @@ func (p *publication) planLineage(ctx context.Context) error {
 	return nil
 }
 
-func lineage(earlier, later *market.Result) []write {
-	ranks := func(result *market.Result) map[int64]int64 {
+func lineage(earlier, later *result.Result) []write {
+	ranks := func(jobResult *result.Result) map[int64]int64 {
 		byNumber := map[int64]int64{}
-		for _, community := range result.Communities {
+		for _, community := range jobResult.Communities {
 			byNumber[community.Number] = int64(community.SizeRank)
 		}
 		return byNumber
 	}
 	from, to := ranks(earlier), ranks(later)
 	var flows [][]int64
-	for _, flow := range market.MatchCommunities(earlier, later) {
+	for _, flow := range result.MatchCommunities(earlier, later) {
 		flows = append(flows, []int64{from[flow.From], to[flow.To], int64(flow.Shared)})
 	}
-	into := network{Stored: market.Stored{Job: later.Job, AsOf: later.AsOf}}
+	into := network{Stored: result.Stored{Job: later.Job, AsOf: later.AsOf}}
 	return []write{
 		once("delete lineage", into.key()),
 		{cypher.Statement("create lineage", nil), len(flows), 1, func(first, end int) params {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // This file is the one declaration of how shareholders and stocks lie in the graph. A function that
@@ -18,10 +19,10 @@ func columnOf[T any](name string, kind market.ColumnType, things []T, value func
 	return column
 }
 
-func holderTable(holders []market.Holder, isNominee func(market.Holder) bool) *market.Table {
+func holderTable(holders []market.Holder, isNominee func(market.Holder) bool) *result.Table {
 	type holder = market.Holder
-	return &market.Table{
-		Label: market.Shareholder,
+	return &result.Table{
+		Label: result.Shareholder,
 		IDs:   columnOf("id", market.Text, holders, func(h holder) any { return h.ID }).Texts,
 		Columns: []market.Column{
 			columnOf("name", market.Text, holders, func(h holder) any { return h.Name }),
@@ -33,7 +34,7 @@ func holderTable(holders []market.Holder, isNominee func(market.Holder) bool) *m
 	}
 }
 
-func holdersFrom(table *market.Table) []market.Holder {
+func holdersFrom(table *result.Table) []market.Holder {
 	holders := make([]market.Holder, len(table.IDs))
 	name, date, rows := table.Column("name"), table.Column("nameAsOf"), table.Column("nameRows")
 	for i, id := range table.IDs {
@@ -43,10 +44,10 @@ func holdersFrom(table *market.Table) []market.Holder {
 }
 
 // stockTable gives every stock a name, as Browser's caption; `named` says whether an input gave it.
-func stockTable(companies market.Companies) *market.Table {
+func stockTable(companies market.Companies) *result.Table {
 	type company = market.Company
-	return &market.Table{
-		Label: market.Stock,
+	return &result.Table{
+		Label: result.Stock,
 		IDs:   columnOf("id", market.Text, companies, func(c company) any { return c.ID }).Texts,
 		Columns: []market.Column{
 			columnOf("name", market.Text, companies, func(c company) any { return c.DisplayName() }),
@@ -61,7 +62,7 @@ func stockTable(companies market.Companies) *market.Table {
 	}
 }
 
-func companiesFrom(table *market.Table) market.Companies {
+func companiesFrom(table *result.Table) market.Companies {
 	companies := make(market.Companies, len(table.IDs))
 	for i, id := range table.IDs {
 		companies[i] = market.Company{
@@ -76,8 +77,8 @@ func companiesFrom(table *market.Table) market.Companies {
 }
 
 // pairSet returns links without properties.
-func pairSet[T any](kind string, from, to market.Label, things []T, ends func(T) (source, target string)) *linkSet {
-	set := &linkSet{Links: market.Links{Type: kind, From: from, To: to}}
+func pairSet[T any](kind string, from, to result.Label, things []T, ends func(T) (source, target string)) *linkSet {
+	set := &linkSet{Links: result.Links{Type: kind, From: from, To: to}}
 	for _, thing := range things {
 		if source, target := ends(thing); target != "" {
 			set.Sources, set.Targets = append(set.Sources, source), append(set.Targets, target)
@@ -87,21 +88,21 @@ func pairSet[T any](kind string, from, to market.Label, things []T, ends func(T)
 }
 
 func aliasSet(aliases []market.Alias) *linkSet {
-	return pairSet("ALIAS_OF", market.Shareholder, market.Shareholder, aliases, func(a market.Alias) (string, string) { return a.Alias.ID, a.Holder.ID })
+	return pairSet("ALIAS_OF", result.Shareholder, result.Shareholder, aliases, func(a market.Alias) (string, string) { return a.Alias.ID, a.Holder.ID })
 }
 
 // stockAliasSet links a CUSIP, or a company known by name, to the code that it stands for.
 func stockAliasSet(companies market.Companies) *linkSet {
 	resolver := companies.Resolver()
-	return pairSet("ALIAS_OF", market.Stock, market.Stock, companies, func(c market.Company) (string, string) { return c.ID, resolver[c.ID] })
+	return pairSet("ALIAS_OF", result.Stock, result.Stock, companies, func(c market.Company) (string, string) { return c.ID, resolver[c.ID] })
 }
 
 func actsAsSet(pairs []market.ActsAs) *linkSet {
-	return pairSet("ACTS_AS", market.Stock, market.Shareholder, pairs, func(p market.ActsAs) (string, string) { return p.Stock, p.Holder })
+	return pairSet("ACTS_AS", result.Stock, result.Shareholder, pairs, func(p market.ActsAs) (string, string) { return p.Stock, p.Holder })
 }
 
 func correlationSet(edges []market.Correlation) *linkSet {
-	set := pairSet("GIVEN_CORRELATION", market.Stock, market.Stock, edges, func(e market.Correlation) (string, string) { return e.A, e.B })
+	set := pairSet("GIVEN_CORRELATION", result.Stock, result.Stock, edges, func(e market.Correlation) (string, string) { return e.A, e.B })
 	set.Columns = []market.Column{columnOf("correlation", market.Float, edges, func(e market.Correlation) any { return e.Value })}
 	return set
 }
@@ -111,8 +112,8 @@ func holdingSet(kind string, rows []market.Holding, holders []market.Holder, sto
 	n := len(rows)
 	dates, reporters := make([]market.Date, n), make([]string, n)
 	shares, percents, values := make([]float64, n), make([]float64, n), make([]float64, n)
-	set := &linkSet{Reversed: true, Dated: kind == "HELD", Links: market.Links{
-		Type: kind, From: market.Stock, To: market.Shareholder, Sources: make([]string, n), Targets: make([]string, n),
+	set := &linkSet{Reversed: true, Dated: kind == "HELD", Links: result.Links{
+		Type: kind, From: result.Stock, To: result.Shareholder, Sources: make([]string, n), Targets: make([]string, n),
 		Columns: []market.Column{
 			market.DateColumn("asOf", dates), market.FloatColumn("shares", shares), market.FloatColumn("percent", percents),
 			market.FloatColumn("value", values), market.TextColumn("reportedBy", reporters),
@@ -138,7 +139,7 @@ func holdsSet(snapshot *market.Snapshot) *linkSet {
 	return holdingSet("HOLDS", snapshot.Rows, snapshot.Holders, func(i int32) string { return snapshot.Stocks[i].ID })
 }
 
-func holdingsFrom(held *market.Links, holders []market.Holder) market.Holdings {
+func holdingsFrom(held *result.Links, holders []market.Holder) market.Holdings {
 	holdings := market.Holdings{Holders: holders, Rows: make([]market.Holding, len(held.Sources))}
 	position := make(map[string]int32, len(holders))
 	for i, holder := range holders {

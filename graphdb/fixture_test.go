@@ -18,13 +18,14 @@ import (
 	"github.com/stakegraph/stakegraph/internal/neotest"
 	"github.com/stakegraph/stakegraph/internal/synth"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 var (
 	september  = market.NewDate(2024, 9, 30)
 	december   = market.NewDate(2024, 12, 31)
 	rules      = market.LoadRules{SnapshotRules: market.SnapshotRules{MaxAge: 400, Nominees: []string{"nominee"}}, Today: december}
-	current    = market.Placement{Current: true}
+	current    = result.Placement{Current: true}
 	everything = market.Selection{Kinds: market.Kinds(), To: market.Latest}
 )
 
@@ -83,9 +84,9 @@ func (f *fixture) load(data *market.Dataset) (written int) {
 	return outcome.Written
 }
 
-func (f *fixture) publish(result *market.Result, placement market.Placement) {
+func (f *fixture) publish(grouped *result.Result, placement result.Placement) {
 	f.t.Helper()
-	require.NoError(f.t, f.try(f.t.Context(), writeOptions(), func(w *graphdb.Writer) error { return w.Publish(f.t.Context(), result, placement) }))
+	require.NoError(f.t, f.try(f.t.Context(), writeOptions(), func(w *graphdb.Writer) error { return w.Publish(f.t.Context(), grouped, placement) }))
 }
 
 // value returns the one value that a statement returns, as v.
@@ -133,15 +134,15 @@ func holdings(date market.Date, lines ...string) *market.Dataset {
 }
 
 // grouping builds a result whose communities are the given groups of stocks, largest first, each a chain of links.
-func grouping(date market.Date, weight float64, groups ...[]string) *market.Result {
-	result := &market.Result{
+func grouping(date market.Date, weight float64, groups ...[]string) *result.Result {
+	grouped := &result.Result{
 		Job: "groups", AsOf: date, Fingerprint: "f", CommunityColumn: "groupCommunity", Summary: map[string]any{"groups": float64(len(groups))},
-		Tables: []market.Table{{Label: market.Stock, Columns: []market.Column{market.IntColumn("groupCommunity", nil), market.FloatColumn("groupWeight", nil)}}},
-		Links:  &market.Links{Type: "GROUPED_WITH", From: market.Stock, To: market.Stock, Columns: []market.Column{market.FloatColumn("weight", nil)}},
+		Tables: []result.Table{{Label: result.Stock, Columns: []market.Column{market.IntColumn("groupCommunity", nil), market.FloatColumn("groupWeight", nil)}}},
+		Links:  &result.Links{Type: "GROUPED_WITH", From: result.Stock, To: result.Stock, Columns: []market.Column{market.FloatColumn("weight", nil)}},
 	}
-	table, links := &result.Tables[0], result.Links
+	table, links := &grouped.Tables[0], grouped.Links
 	for i, group := range groups {
-		result.Communities = append(result.Communities, market.Community{
+		grouped.Communities = append(grouped.Communities, result.Community{
 			Number: int64(i + 1), SizeRank: i + 1, Size: len(group), Leaders: group[:1], Measures: map[string]float64{"weight": weight},
 		})
 		for k, id := range group {
@@ -154,8 +155,8 @@ func grouping(date market.Date, weight float64, groups ...[]string) *market.Resu
 			}
 		}
 	}
-	result.Sort()
-	return result
+	grouped.Sort()
+	return grouped
 }
 
 func sixStocks() *market.Dataset { return holdings(december, "x A", "x B", "x C", "y D", "y E", "y F") }

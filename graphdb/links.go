@@ -8,11 +8,12 @@ import (
 
 	"github.com/stakegraph/stakegraph/cypher"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // linkSet is a set of relationships, and how it lies in the graph.
 type linkSet struct {
-	market.Links
+	result.Links
 	Reversed bool        // they point from Targets to Sources
 	Dated    bool        // others of the type, at other dates, are not in the set
 	asOf     market.Date // of a dated set
@@ -31,8 +32,8 @@ func (s *linkSet) Types() []string {
 
 // readLinks returns the stored relationships of a set's type, unsorted. Of a dated type it returns
 // those from one date to another.
-func (db *DB) readLinks(ctx context.Context, like *linkSet, from, to market.Date) (*market.Links, error) {
-	links := &market.Links{Type: like.Type, From: like.From, To: like.To, Columns: emptyColumns(like.Columns)}
+func (db *DB) readLinks(ctx context.Context, like *linkSet, from, to market.Date) (*result.Links, error) {
+	links := &result.Links{Type: like.Type, From: like.From, To: like.To, Columns: emptyColumns(like.Columns)}
 	var count int64 // the server knows it without a scan
 	err := db.read(ctx, cypher.Statement("count links", like), nil, func(values []any) { count = as[int64](values[0]) })
 	if err != nil || count == 0 {
@@ -51,7 +52,7 @@ func (db *DB) readLinks(ctx context.Context, like *linkSet, from, to market.Date
 
 // linkDiff has the rows in which a wanted set differs from the stored one.
 type linkDiff struct {
-	stored         *market.Links
+	stored         *result.Links
 	wanted         *linkSet
 	added, changed []int32 // of the wanted set
 	dropped        []int32 // of the stored one
@@ -65,7 +66,7 @@ func (db *DB) diffStored(ctx context.Context, wanted *linkSet) (*linkDiff, error
 }
 
 // diffLinks compares two sorted sets. A link that is stored twice is deleted, which takes both, and made anew.
-func diffLinks(stored *market.Links, wanted *linkSet) *linkDiff {
+func diffLinks(stored *result.Links, wanted *linkSet) *linkDiff {
 	diff := &linkDiff{stored: stored, wanted: wanted}
 	repeated := func(i int) bool {
 		return i+1 < len(stored.Sources) && stored.Targets[i] == stored.Targets[i+1] && stored.Sources[i] == stored.Sources[i+1]
@@ -108,7 +109,7 @@ func (d *linkDiff) writes() []write {
 }
 
 // finding returns the parameters that find some sorted rows of links in the graph.
-func (s *linkSet) finding(links *market.Links, rows []int32) params {
+func (s *linkSet) finding(links *result.Links, rows []int32) params {
 	var sources []string
 	var groups []any
 	var group map[string]int

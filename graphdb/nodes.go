@@ -5,20 +5,22 @@ import (
 	"strings"
 
 	"github.com/stakegraph/stakegraph/cypher"
+	"github.com/stakegraph/stakegraph/internal/lists"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // nodeShape fills in the statements on nodes.
 type nodeShape struct {
-	Label      market.Label
+	Label      result.Label
 	Properties []string
 	Sparse     bool // only nodes that have one of the properties
 }
 
 // readNodes returns the stored values of a table's columns, sorted.
-func (db *DB) readNodes(ctx context.Context, like *market.Table, sparse bool) (*market.Table, error) {
+func (db *DB) readNodes(ctx context.Context, like *result.Table, sparse bool) (*result.Table, error) {
 	const valuesInRecord = 4000 // the driver is slow on small records, and on huge ones
-	table := &market.Table{Label: like.Label, Columns: emptyColumns(like.Columns)}
+	table := &result.Table{Label: like.Label, Columns: emptyColumns(like.Columns)}
 	statement := cypher.Statement("read nodes", nodeShape{like.Label, columnNames(like.Columns), sparse})
 	err := db.read(ctx, statement, params{"chunk": valuesInRecord / rowWeight(like.Columns)}, func(values []any) {
 		table.IDs = appendRows(table.IDs, table.Columns, values[0])
@@ -33,7 +35,7 @@ type nodeDiff struct {
 	dropped        []int32 // of the stored one
 }
 
-func diffNodes(stored, wanted *market.Table) (diff nodeDiff) {
+func diffNodes(stored, wanted *result.Table) (diff nodeDiff) {
 	for i, j := range market.Align(stored.IDs, wanted.IDs, strings.Compare) {
 		switch {
 		case j < 0:
@@ -48,31 +50,26 @@ func diffNodes(stored, wanted *market.Table) (diff nodeDiff) {
 }
 
 // nodeWrite runs one of the statements on nodes for some rows of a table.
-func nodeWrite(name string, table *market.Table, rows []int32) write {
+func nodeWrite(name string, table *result.Table, rows []int32) write {
 	return write{
 		statement: cypher.Statement(name, nodeShape{Label: table.Label, Properties: columnNames(table.Columns)}),
 		rows:      len(rows), weight: rowWeight(table.Columns),
 		params: func(from, to int) params {
-			return withColumns(params{"ids": pickIDs(table.IDs, rows[from:to])}, table.Columns, rows[from:to])
+			return withColumns(params{"ids": lists.Pick(table.IDs, rows[from:to])}, table.Columns, rows[from:to])
 		},
 	}
 }
 
 // syncNodes returns the writes that create and update nodes to match a table. It deletes none.
-func syncNodes(stored, wanted *market.Table) []write {
+func syncNodes(stored, wanted *result.Table) []write {
 	diff := diffNodes(stored, wanted)
 	return []write{nodeWrite("create nodes", wanted, diff.added), nodeWrite("update nodes", wanted, diff.changed)}
 }
 
 // syncProperties returns the writes that give existing nodes a table's properties, and take them from all others.
-func syncProperties(stored, wanted *market.Table) []write {
+func syncProperties(stored, wanted *result.Table) []write {
 	diff := diffNodes(stored, wanted)
 	removal := nodeWrite("clear nodes", stored, diff.dropped)
-	removal.params = func(from, to int) params { return params{"ids": pickIDs(stored.IDs, diff.dropped[from:to])} }
+	removal.params = func(from, to int) params { return params{"ids": lists.Pick(stored.IDs, diff.dropped[from:to])} }
 	return []write{nodeWrite("update nodes", wanted, append(diff.added, diff.changed...)), removal}
-}
-
-func pickIDs(ids []string, rows []int32) []string {
-	column := market.TextColumn("id", ids)
-	return column.Pick(rows).Texts
 }

@@ -7,12 +7,13 @@ import (
 
 	"github.com/stakegraph/stakegraph/cypher"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // publication is the work of publishing one result.
 type publication struct {
 	*Writer
-	result *market.Result
+	result *result.Result
 	target network
 	// existing is the stored network of the same job and date, if any; others are the job's other ones.
 	existing *network
@@ -23,20 +24,20 @@ type publication struct {
 
 // Publish stores a sorted result. A current one also replaces the job's links and properties, and
 // its communities take the numbers of those that they replace.
-func (w *Writer) Publish(ctx context.Context, result *market.Result, placement market.Placement) error {
+func (w *Writer) Publish(ctx context.Context, computed *result.Result, placement result.Placement) error {
 	defer w.timed("publish")()
 	networks, err := w.networks(ctx)
 	if err != nil {
 		return err
 	}
-	p := &publication{Writer: w, result: result, target: network{
-		Stored: market.Stored{Job: result.Job, AsOf: result.AsOf, Fingerprint: result.Fingerprint, Placement: placement},
-		writes: footprintOf(result),
+	p := &publication{Writer: w, result: computed, target: network{
+		Stored: result.Stored{Job: computed.Job, AsOf: computed.AsOf, Fingerprint: computed.Fingerprint, Placement: placement},
+		writes: footprintOf(computed),
 	}}
 	for _, stored := range networks {
-		if stored.Job == result.Job && stored.AsOf == result.AsOf {
+		if stored.Job == computed.Job && stored.AsOf == computed.AsOf {
 			p.existing = &stored
-		} else if stored.Job == result.Job {
+		} else if stored.Job == computed.Job {
 			p.others = append(p.others, stored)
 		}
 	}
@@ -49,20 +50,20 @@ func (w *Writer) Publish(ctx context.Context, result *market.Result, placement m
 			return err
 		}
 	}
-	delete(w.published, result.Job)
-	if err := w.commit(ctx, "publishing "+result.Job, p.mark, p.writes, p.finish); err != nil {
+	delete(w.published, computed.Job)
+	if err := w.commit(ctx, "publishing "+computed.Job, p.mark, p.writes, p.finish); err != nil {
 		return err
 	}
-	w.published[result.Job] = result
+	w.published[computed.Job] = computed
 	return nil
 }
 
-func footprintOf(result *market.Result) footprint {
-	writes := footprint{Properties: map[market.Label][]string{}}
-	for _, table := range result.Tables {
+func footprintOf(computed *result.Result) footprint {
+	writes := footprint{Properties: map[result.Label][]string{}}
+	for _, table := range computed.Tables {
 		writes.Properties[table.Label] = columnNames(table.Columns)
 	}
-	if links := result.Links; links != nil {
+	if links := computed.Links; links != nil {
 		writes.Link = [3]string{string(links.From), links.Type, string(links.To)}
 	}
 	return writes
@@ -76,7 +77,7 @@ func (p *publication) planPast(ctx context.Context) error {
 		return nil
 	}
 	p.target.Current, p.target.writes, p.target.unfinished = p.existing.Current, p.existing.writes, "current"
-	replaced, err := p.inGraph(ctx, &market.Result{Tables: p.result.Tables, CommunityColumn: p.result.CommunityColumn})
+	replaced, err := p.inGraph(ctx, &result.Result{Tables: p.result.Tables, CommunityColumn: p.result.CommunityColumn})
 	if err == nil {
 		p.result.KeepNumbers(replaced)
 	}
@@ -86,7 +87,7 @@ func (p *publication) planPast(ctx context.Context) error {
 // planCurrent writes the links and properties that differ, and retires the result that had them.
 func (p *publication) planCurrent(ctx context.Context) error {
 	p.target.unfinished = "current"
-	replaced := &market.Result{Links: &market.Links{}, CommunityColumn: p.result.CommunityColumn}
+	replaced := &result.Result{Links: &result.Links{}, CommunityColumn: p.result.CommunityColumn}
 	for _, table := range p.result.Tables {
 		replaced.Tables = append(replaced.Tables, table.Pick(nil))
 	}
@@ -136,7 +137,7 @@ func (p *publication) planLeftovers(ctx context.Context, earlier *network) error
 		return nil
 	}
 	for label, names := range earlier.writes.Properties {
-		leftover := &market.Table{Label: label}
+		leftover := &result.Table{Label: label}
 		for _, name := range names {
 			if !slices.Contains(p.target.writes.Properties[label], name) {
 				leftover.Columns = append(leftover.Columns, market.Column{Name: name})
@@ -151,7 +152,7 @@ func (p *publication) planLeftovers(ctx context.Context, earlier *network) error
 		}
 	}
 	if link := earlier.writes.Link; link[1] != "" && link != p.target.writes.Link {
-		diff, err := p.diffStored(ctx, &linkSet{Links: market.Links{From: market.Label(link[0]), Type: link[1], To: market.Label(link[2])}})
+		diff, err := p.diffStored(ctx, &linkSet{Links: result.Links{From: result.Label(link[0]), Type: link[1], To: result.Label(link[2])}})
 		if err != nil {
 			return err
 		}

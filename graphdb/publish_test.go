@@ -10,25 +10,26 @@ import (
 	"github.com/stakegraph/stakegraph/graphdb"
 	"github.com/stakegraph/stakegraph/internal/neotest"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 var (
-	lasting = market.Placement{Current: true, Lasting: true}
-	past    = market.Placement{Lasting: true}
+	lasting = result.Placement{Current: true, Lasting: true}
+	past    = result.Placement{Lasting: true}
 )
 
 // everyPart is a result with one of everything.
-func everyPart() *market.Result {
-	result := grouping(december, 0.5, []string{"A", "B", "C"}, []string{"D", "E"})
-	result.Settings, result.Stages, result.Seconds = map[string]any{"seed": 1.0}, map[string]float64{"links": 0.25}, 0.5
-	result.Findings, result.Artifacts = []string{"'); DROP"}, []market.Artifact{{Name: "model", Version: 2, Data: []byte{0, 255}}}
-	result.Communities[0].Name = "Banks"
-	result.Figures = []market.Figure{{
-		ID: "sizes", Title: "Sizes", Caption: "By rank.", X: market.Axis{Label: "rank", Log: true}, Y: market.Axis{Categories: []string{"a"}},
-		Series: []market.Series{{Name: "all", Style: market.Bars, X: []float64{1}, Y: []float64{2}, Low: []float64{1}, High: []float64{3}}},
-		Marks:  []market.Mark{{Label: "edge", At: 2, Horizontal: true}}, Matrix: [][]float64{{1}}, Header: []string{"h"}, Rows: [][]string{{"r"}},
+func everyPart() *result.Result {
+	grouped := grouping(december, 0.5, []string{"A", "B", "C"}, []string{"D", "E"})
+	grouped.Settings, grouped.Stages, grouped.Seconds = map[string]any{"seed": 1.0}, map[string]float64{"links": 0.25}, 0.5
+	grouped.Findings, grouped.Artifacts = []string{"'); DROP"}, []result.Artifact{{Name: "model", Version: 2, Data: []byte{0, 255}}}
+	grouped.Communities[0].Name = "Banks"
+	grouped.Figures = []result.Figure{{
+		ID: "sizes", Title: "Sizes", Caption: "By rank.", X: result.Axis{Label: "rank", Log: true}, Y: result.Axis{Categories: []string{"a"}},
+		Series: []result.Series{{Name: "all", Style: result.Bars, X: []float64{1}, Y: []float64{2}, Low: []float64{1}, High: []float64{3}}},
+		Marks:  []result.Mark{{Label: "edge", At: 2, Horizontal: true}}, Matrix: [][]float64{{1}}, Header: []string{"h"}, Rows: [][]string{{"r"}},
 	}}
-	result.Tables = append(result.Tables, market.Table{Label: market.Shareholder, IDs: []string{"x", "y"}, Columns: []market.Column{
+	grouped.Tables = append(grouped.Tables, result.Table{Label: result.Shareholder, IDs: []string{"x", "y"}, Columns: []market.Column{
 		market.FloatColumn("score", []float64{math.NaN(), 1e-300}),
 		market.IntColumn("block", []int64{-1, 7}),
 		market.TextColumn("tier", []string{"<script>", ""}),
@@ -37,13 +38,13 @@ func everyPart() *market.Result {
 		market.BoolColumn("flagged", []bool{true, false}),
 		market.DateColumn("scored", []market.Date{september, market.Undated}),
 	}})
-	return result
+	return grouped
 }
 
 func TestAResultReadBackEqualsTheOnePublished(t *testing.T) {
 	f := newFixture(t)
 	f.load(sixStocks())
-	for _, placement := range []market.Placement{past, current, lasting} {
+	for _, placement := range []result.Placement{past, current, lasting} {
 		f.publish(everyPart(), placement)
 		got, err := f.Result(t.Context(), "groups", december)
 		require.NoError(t, err)
@@ -72,7 +73,7 @@ func TestPublishingReplacesOnlyItsOwnAndKeepsNumbers(t *testing.T) {
 func TestASkippedResultClearsTheOneBefore(t *testing.T) {
 	f := newFixture(t)
 	f.load(sixStocks())
-	skipped := &market.Result{Job: "groups", AsOf: december, Fingerprint: "g", Skipped: "no data"}
+	skipped := &result.Result{Job: "groups", AsOf: december, Fingerprint: "g", Skipped: "no data"}
 	f.publish(skipped, current)
 	want := f.dump()
 	f.publish(everyPart(), current)
@@ -108,12 +109,12 @@ func TestDatesGiveTheSameLineageInAnyOrder(t *testing.T) {
 func TestOnlyLastingResultsOutliveTheirSuccessor(t *testing.T) {
 	f := newFixture(t)
 	f.load(sixStocks())
-	for i, placement := range []market.Placement{lasting, current, current} {
+	for i, placement := range []result.Placement{lasting, current, current} {
 		f.publish(grouping(september+market.Date(i), 1, []string{"A", "B"}), placement)
 	}
 	stored, err := f.Stored(t.Context())
 	require.NoError(t, err)
-	require.Equal(t, []market.Stored{
+	require.Equal(t, []result.Stored{
 		{Job: "groups", AsOf: september, Fingerprint: "f", Placement: past}, {Job: "groups", AsOf: september + 2, Fingerprint: "f", Placement: current},
 	}, stored)
 	require.EqualValues(t, 4, f.value("MATCH (n:Community|Artifact) RETURN count(n) AS v"))
@@ -126,7 +127,7 @@ func TestTheNextRunFinishesAnInterruptedPublish(t *testing.T) {
 		f.load(sixStocks())
 		f.publish(grouping(september, 1, []string{"A", "B", "C"}, []string{"D", "E"}), current)
 	}
-	next := func() *market.Result { return grouping(december, 2, []string{"C", "D", "E", "F"}) }
+	next := func() *result.Result { return grouping(december, 2, []string{"C", "D", "E", "F"}) }
 	start()
 	f.publish(next(), current)
 	want := f.dump()
@@ -160,8 +161,8 @@ func TestAnAbandonedPastResultIsDropped(t *testing.T) {
 func TestALinkToAMissingNodeIsRefused(t *testing.T) {
 	f := newFixture(t)
 	f.load(sixStocks())
-	result := grouping(december, 1, []string{"A", "AA", "B"})
-	result.Tables = nil
-	require.ErrorContains(t, f.try(t.Context(), writeOptions(), func(w *graphdb.Writer) error { return w.Publish(t.Context(), result, current) }), "deleted by hand")
+	grouped := grouping(december, 1, []string{"A", "AA", "B"})
+	grouped.Tables = nil
+	require.ErrorContains(t, f.try(t.Context(), writeOptions(), func(w *graphdb.Writer) error { return w.Publish(t.Context(), grouped, current) }), "deleted by hand")
 	require.EqualValues(t, 0, f.value("MATCH ()-[r:GROUPED_WITH]->() RETURN count(r) AS v"))
 }

@@ -7,17 +7,18 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // pulled is stored data, with the nodes as they are in the graph for a load to compare with.
 type pulled struct {
 	market.Dataset
 	selection       market.Selection
-	holders, stocks *market.Table
+	holders, stocks *result.Table
 	forLoad         bool // only a load needs the properties that are derived from the others
 }
 
-func (p *pulled) wanted(table *market.Table) *market.Table {
+func (p *pulled) wanted(table *result.Table) *result.Table {
 	table.Columns = slices.DeleteFunc(table.Columns, func(c market.Column) bool { return !p.forLoad && (c.Name == "search" || c.Name == "nominee") })
 	return table
 }
@@ -85,7 +86,7 @@ func (db *DB) pullInto(ctx context.Context, data *pulled, selection market.Selec
 }
 
 func (db *DB) pullHoldings(ctx context.Context, data *pulled) error {
-	var held, aliases *market.Links
+	var held, aliases *result.Links
 	reads, ctx := errgroup.WithContext(ctx)
 	reads.Go(func() (err error) {
 		held, err = db.readLinks(ctx, holdingSet("HELD", nil, nil, nil), data.selection.From, data.selection.To)

@@ -9,18 +9,19 @@ import (
 
 	"github.com/stakegraph/stakegraph/cypher"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // network is a Network node: one job's result at one date.
 type network struct {
-	market.Stored
+	result.Stored
 	unfinished string // "current" or "past" while it is being written or removed
 	writes     footprint
 }
 
 // footprint is what a result puts on shareholders and stocks: its tables and links, without rows.
 type footprint struct {
-	Properties map[market.Label][]string `json:"properties,omitempty"`
+	Properties map[result.Label][]string `json:"properties,omitempty"`
 	Link       [3]string                 `json:"link,omitzero"` // from, type, to
 }
 
@@ -30,9 +31,9 @@ func (db *DB) networks(ctx context.Context) (networks []network, err error) {
 	var damaged error
 	err = db.read(ctx, cypher.Statement("read networks", nil), nil, func(values []any) {
 		stored := as[params](values[0])
-		found := network{unfinished: as[string](stored["unfinished"]), Stored: market.Stored{
+		found := network{unfinished: as[string](stored["unfinished"]), Stored: result.Stored{
 			Job: as[string](stored["name"]), AsOf: dateFrom(stored["asOf"]), Fingerprint: as[string](stored["fingerprint"]),
-			Placement: market.Placement{Current: as[bool](stored["current"]), Lasting: as[bool](stored["lasting"])},
+			Placement: result.Placement{Current: as[bool](stored["current"]), Lasting: as[bool](stored["lasting"])},
 		}}
 		damaged = errors.Join(damaged, fromJSON(stored["writes"], &found.writes))
 		networks = append(networks, found)
@@ -42,7 +43,7 @@ func (db *DB) networks(ctx context.Context) (networks []network, err error) {
 }
 
 // Stored lists the results, by job and then date. An unfinished one has no fingerprint.
-func (db *DB) Stored(ctx context.Context) (stored []market.Stored, err error) {
+func (db *DB) Stored(ctx context.Context) (stored []result.Stored, err error) {
 	networks, err := db.networks(ctx)
 	for _, network := range networks {
 		stored = append(stored, network.Stored)
@@ -51,7 +52,7 @@ func (db *DB) Stored(ctx context.Context) (stored []market.Stored, err error) {
 }
 
 // Result returns a stored result, or nil where there is none or it is unfinished.
-func (db *DB) Result(ctx context.Context, job string, asOf market.Date) (*market.Result, error) {
+func (db *DB) Result(ctx context.Context, job string, asOf market.Date) (*result.Result, error) {
 	defer db.timed("pull")()
 	networks, err := db.networks(ctx)
 	for i := range networks {
@@ -63,43 +64,43 @@ func (db *DB) Result(ctx context.Context, job string, asOf market.Date) (*market
 }
 
 // Result returns a stored result, without reading what this run has just published.
-func (w *Writer) Result(ctx context.Context, job string, asOf market.Date) (*market.Result, error) {
-	if result := w.published[job]; result != nil && result.AsOf == asOf {
-		return result, nil
+func (w *Writer) Result(ctx context.Context, job string, asOf market.Date) (*result.Result, error) {
+	if stored := w.published[job]; stored != nil && stored.AsOf == asOf {
+		return stored, nil
 	}
 	return w.DB.Result(ctx, job, asOf)
 }
 
-func (db *DB) resultOf(ctx context.Context, stored *network) (*market.Result, error) {
+func (db *DB) resultOf(ctx context.Context, stored *network) (*result.Result, error) {
 	var data []byte
 	err := db.read(ctx, cypher.Statement("read artifacts", nil), stored.key(), func(values []any) { data = append(data, as[[]byte](values[0])...) })
 	if err != nil {
 		return nil, err
 	}
-	result, err := decodeResult(data)
+	kept, err := decodeResult(data)
 	if err != nil || stored.Lasting {
-		return result, err
+		return kept, err
 	}
-	return db.inGraph(ctx, result)
+	return db.inGraph(ctx, kept)
 }
 
 // inGraph returns a result with the rows that the graph has for its tables and links.
-func (db *DB) inGraph(ctx context.Context, like *market.Result) (*market.Result, error) {
-	result := *like
-	result.Tables = slices.Clone(like.Tables)
-	for i := range result.Tables {
+func (db *DB) inGraph(ctx context.Context, like *result.Result) (*result.Result, error) {
+	stored := *like
+	stored.Tables = slices.Clone(like.Tables)
+	for i := range stored.Tables {
 		table, err := db.readNodes(ctx, &like.Tables[i], true)
 		if err != nil {
 			return nil, err
 		}
-		result.Tables[i] = *table
+		stored.Tables[i] = *table
 	}
 	if like.Links != nil {
 		var err error
-		if result.Links, err = db.readLinks(ctx, &linkSet{Links: *like.Links}, market.Undated, market.Latest); err != nil {
+		if stored.Links, err = db.readLinks(ctx, &linkSet{Links: *like.Links}, market.Undated, market.Latest); err != nil {
 			return nil, err
 		}
-		result.Links.Sort()
+		stored.Links.Sort()
 	}
-	return &result, nil
+	return &stored, nil
 }

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/stakegraph/stakegraph/cypher"
-	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // Epoch identifies the writer's lease, for others to [DB.Join].
@@ -21,7 +21,7 @@ func (db *DB) Join(epoch int64, options WriteOptions) *Writer {
 	return &Writer{
 		DB: db, rules: options, epoch: epoch, runID: cmp.Or(options.Workflow, rand.Text()),
 		batch: options.Batch, lanes: max(1, options.Lanes),
-		stopLease: func() {}, published: map[string]*market.Result{},
+		stopLease: func() {}, published: map[string]*result.Result{},
 	}
 }
 

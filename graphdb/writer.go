@@ -8,6 +8,7 @@ import (
 
 	"github.com/stakegraph/stakegraph/cypher"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // WriteOptions shape a run that writes.
@@ -37,7 +38,7 @@ type Writer struct {
 	inventory *market.Inventory
 	pulled    *pulled
 	snapshot  *market.Snapshot
-	published map[string]*market.Result // the last of each job
+	published map[string]*result.Result // the last of each job
 }
 
 // Write takes the lease and records the start of a run. The caller must call [Writer.Finish].

@@ -3,6 +3,8 @@ package market
 import (
 	"math"
 	"slices"
+
+	"github.com/stakegraph/stakegraph/internal/lists"
 )
 
 // ColumnType says which of a column's lists holds its values.
@@ -157,8 +159,8 @@ func (c *Column) Empty() Column { return Column{Name: c.Name, Type: c.Type, Part
 // Pick returns the given rows.
 func (c *Column) Pick(rows []int32) Column {
 	return Column{
-		c.Name, c.Type, pick(c.Floats, rows), pick(c.Ints, rows), pick(c.Texts, rows), pick(c.Vectors, rows),
-		pick(c.TextLists, rows), pick(c.Bools, rows), pick(c.Dates, rows), c.Parts,
+		c.Name, c.Type, lists.Pick(c.Floats, rows), lists.Pick(c.Ints, rows), lists.Pick(c.Texts, rows), lists.Pick(c.Vectors, rows),
+		lists.Pick(c.TextLists, rows), lists.Pick(c.Bools, rows), lists.Pick(c.Dates, rows), c.Parts,
 	}
 }
 
@@ -172,7 +174,8 @@ func FindColumn(columns []Column, name string) *Column {
 	return nil
 }
 
-func pickRows(columns []Column, rows []int32) []Column {
+// PickRows returns the given rows of every column.
+func PickRows(columns []Column, rows []int32) []Column {
 	picked := slices.Clone(columns)
 	for i := range columns {
 		picked[i] = columns[i].Pick(rows)

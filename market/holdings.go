@@ -3,6 +3,8 @@ package market
 import (
 	"cmp"
 	"slices"
+
+	"github.com/stakegraph/stakegraph/internal/lists"
 )
 
 // Holder is a shareholder.
@@ -115,40 +117,11 @@ func sortAndRank[T any](items []T, id func(T) string) []int32 {
 	for i, item := range items {
 		ids[i] = id(item)
 	}
-	order := sortedOrder(ids)
+	order := lists.SortedOrder(ids)
 	rank := make([]int32, len(items))
 	for position, old := range order {
 		rank[old] = int32(position)
 	}
-	copy(items, pick(items, order))
+	copy(items, lists.Pick(items, order))
 	return rank
-}
-
-// sortedOrder returns the positions of the ids in ascending order of id.
-func sortedOrder(ids []string) []int32 {
-	order := identityOrder(len(ids))
-	if !slices.IsSorted(ids) {
-		slices.SortFunc(order, func(a, b int32) int { return cmp.Compare(ids[a], ids[b]) })
-	}
-	return order
-}
-
-func identityOrder(n int) []int32 {
-	order := make([]int32, n)
-	for i := range order {
-		order[i] = int32(i)
-	}
-	return order
-}
-
-// pick returns the items at the given positions. A nil list stays nil.
-func pick[T any](items []T, positions []int32) []T {
-	if items == nil {
-		return nil
-	}
-	picked := make([]T, len(positions))
-	for i, position := range positions {
-		picked[i] = items[position]
-	}
-	return picked
 }

@@ -15,7 +15,7 @@ type Inventory struct {
 	Names uint64                 `json:"names"` // see [Holdings.NamesDigest]
 	// Current is the date of the current snapshot. Newer holdings are held back.
 	Current    Date                  `json:"current"`
-	Counts     map[string]int        `json:"counts"`     // as in [Analysis.Inputs]
+	Counts     map[string]int        `json:"counts"`     // shareholders, stocks, holdings, companies, pricedStocks, tradingDays, issuers...
 	Rules      string                `json:"rules"`      // the digest of the rules behind the current snapshot
 	Indicators map[string]ColumnType `json:"indicators"` // the issuers' columns
 	// Unfinished says that the data may not be as listed, so that the next load must look at all of it.
@@ -54,20 +54,6 @@ func (s Selection) With(other Selection) Selection {
 	}
 	s.Kinds = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Kinds, other.Kinds))))
 	return s
-}
-
-// Stored describes a stored result.
-type Stored struct {
-	Job         string `json:"job"`
-	AsOf        Date   `json:"asOf"`
-	Fingerprint string `json:"fingerprint"`
-	Placement
-}
-
-// Placement says how a result is kept.
-type Placement struct {
-	Current bool `json:"current"` // its links and properties are in the graph
-	Lasting bool `json:"lasting"` // it stays when a newer one becomes current
 }
 
 // Has reports whether the dataset has rows of a kind.

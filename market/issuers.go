@@ -1,5 +1,7 @@
 package market
 
+import "github.com/stakegraph/stakegraph/internal/lists"
+
 // Issuers is a table of financial statements: a row for each stock and date, sorted by both.
 type Issuers struct {
 	Stocks  []string // by row
@@ -9,5 +11,5 @@ type Issuers struct {
 
 // Pick returns the given rows.
 func (s Issuers) Pick(rows []int32) Issuers {
-	return Issuers{pick(s.Stocks, rows), pick(s.Dates, rows), pickRows(s.Columns, rows)}
+	return Issuers{lists.Pick(s.Stocks, rows), lists.Pick(s.Dates, rows), PickRows(s.Columns, rows)}
 }

@@ -130,7 +130,7 @@ func (h *Holdings) stocksBetween(first, last Date) (count int) {
 	return count
 }
 
-// Counts returns the snapshot's entries of [Analysis.Inputs].
+// Counts returns the snapshot's entries of [Inventory.Counts].
 func (s *Snapshot) Counts() map[string]int {
 	return map[string]int{"shareholders": len(s.Holders), "stocks": len(s.Stocks), "holdings": len(s.Rows)}
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/stakegraph/stakegraph/internal/lists"
 )
 
 func mergePrices(stored, incoming Prices, mode Mode) (merged Prices, rescaled []string, err error) {
@@ -63,9 +65,9 @@ func (p Prices) withoutEmptyDays() Prices {
 		}
 	}
 	if len(traded) < len(p.Days) {
-		p.Days = pick(p.Days, traded)
+		p.Days = lists.Pick(p.Days, traded)
 		for stock := range p.Closes {
-			p.Closes[stock] = pick(p.Closes[stock], traded)
+			p.Closes[stock] = lists.Pick(p.Closes[stock], traded)
 		}
 	}
 	return p

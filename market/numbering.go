@@ -1,5 +1,7 @@
 package market
 
+import "github.com/stakegraph/stakegraph/internal/lists"
+
 // numbering gives consecutive positions, in order of id, to the things that some rows refer to.
 // Several old positions may stand for one thing.
 type numbering[T any] struct {
@@ -29,7 +31,7 @@ func (n *numbering[T]) number() []T {
 		}
 	}
 	distinct := make([]T, 0, len(things))
-	order := sortedOrder(ids)
+	order := lists.SortedOrder(ids)
 	for k, i := range order {
 		if k == 0 || ids[i] != ids[order[k-1]] {
 			distinct = append(distinct, things[i])

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/stakegraph/stakegraph/internal/lists"
 )
 
 // Resolver maps a CUSIP, or the id of a company known only by name, to the code that it stands for.
@@ -87,8 +89,8 @@ func (r Resolver) Prices(p Prices) Prices {
 			}
 		}
 	}
-	order := sortedOrder(ids)
-	return Prices{p.Days, pick(ids, order), pick(p.Closes, order), pick(p.Adjusted, order)}
+	order := lists.SortedOrder(ids)
+	return Prices{p.Days, lists.Pick(ids, order), lists.Pick(p.Closes, order), lists.Pick(p.Adjusted, order)}
 }
 
 // aliasTargets follows chains of aliases to their ends. Spellings in a loop share its smallest id.

@@ -11,10 +11,11 @@ import (
 
 	"github.com/stakegraph/stakegraph/internal/webtest"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // open shows an analysis, and at the test's end checks that the page raised no error and fetched nothing.
-func open(t *testing.T, analysis *market.Analysis) *webtest.Page {
+func open(t *testing.T, analysis *result.Analysis) *webtest.Page {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), PageFile)
 	require.NoError(t, WritePage(t.Context(), path, analysis))
@@ -95,6 +96,6 @@ func TestEveryFigureIsDrawnAndNamesStayText(t *testing.T) {
 }
 
 func TestAReportWithoutResultsNamesTheNextStep(t *testing.T) {
-	page := open(t, &market.Analysis{Snapshot: &market.Snapshot{}})
+	page := open(t, &result.Analysis{Snapshot: &market.Snapshot{}})
 	require.Contains(t, page.Text("#findings"), "stakegraph enrich")
 }

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // chart is a figure's data as the page's script reads it.
@@ -24,7 +24,7 @@ type axis struct {
 
 type series struct {
 	Name  string       `json:"name"`
-	Style market.Style `json:"style"`
+	Style result.Style `json:"style"`
 	// Points are x and y, and with an interval its two ends.
 	Points [][]float64 `json:"points"`
 }
@@ -37,7 +37,7 @@ type mark struct {
 
 // chartOf returns nil for a figure with nothing to plot. JSON has no NaN, so a point with one is
 // left out and a cell with one is 0, rather than losing the whole report to it.
-func chartOf(figure market.Figure) *chart {
+func chartOf(figure result.Figure) *chart {
 	c := &chart{X: axisOf(figure.X), Y: axisOf(figure.Y)}
 	for _, s := range figure.Series {
 		if points := pointsOf(s); len(points) > 0 {
@@ -63,9 +63,9 @@ func chartOf(figure market.Figure) *chart {
 	return c
 }
 
-func axisOf(a market.Axis) axis { return axis{a.Label, a.Log, a.Categories} }
+func axisOf(a result.Axis) axis { return axis{a.Label, a.Log, a.Categories} }
 
-func pointsOf(s market.Series) [][]float64 {
+func pointsOf(s result.Series) [][]float64 {
 	var points [][]float64
 	for i := range min(len(s.X), len(s.Y)) {
 		point := []float64{s.X[i], s.Y[i]}

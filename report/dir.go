@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // The files of an output folder that have fixed names.
@@ -22,7 +22,7 @@ const (
 // WriteDir writes report.html, shareholders.csv, stocks.csv, a links-JOB.csv for each job with links,
 // and summary.json into a folder, which it makes if need be. No file is replaced until all are
 // written. It removes the links files of an earlier call whose jobs are gone, and no other file.
-func WriteDir(ctx context.Context, dir string, analysis *market.Analysis) error {
+func WriteDir(ctx context.Context, dir string, analysis *result.Analysis) error {
 	nodes := newDirectory(analysis)
 	files := []file{pageFile(PageFile, analysis, nodes)}
 	files = append(files, CSV.tableFiles(append(nodes.sheets(), linkSheets(analysis)...))...)
@@ -68,7 +68,7 @@ func earlierLinkFiles(dir string) []string {
 func linksFile(job string) string { return linksPrefix + job + "." + string(CSV) }
 
 // WritePage writes the report alone, replacing the file at path only once it is complete.
-func WritePage(ctx context.Context, path string, analysis *market.Analysis) error {
+func WritePage(ctx context.Context, path string, analysis *result.Analysis) error {
 	page := pageFile(filepath.Base(path), analysis, newDirectory(analysis))
 	return replaceFiles(ctx, filepath.Dir(path), []file{page}, analysis.Files)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 func TestWriteDirJoinsEveryJobsColumns(t *testing.T) {
@@ -112,7 +113,7 @@ func TestAnInputIsNeverReplaced(t *testing.T) {
 }
 
 func TestTheSettingsShownAreThoseOfTheResults(t *testing.T) {
-	require.Equal(t, []entry{{"nominees", "a, b"}, {"seed", "1"}, {"seed (risk)", "2"}, {"work", "20000000000"}}, settingsBehind([]*market.Result{
+	require.Equal(t, []entry{{"nominees", "a, b"}, {"seed", "1"}, {"seed (risk)", "2"}, {"work", "20000000000"}}, settingsBehind([]*result.Result{
 		{Job: "ego", Settings: map[string]any{"seed": uint64(1), "nominees": []string{"a", "b"}, "work": 2e10}},
 		{Job: "holders", Settings: map[string]any{"seed": 1.0, "nominees": []any{"a", "b"}}},
 		{Job: "risk", Settings: map[string]any{"seed": 2}},

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // drawing is a network as the page's script reads it. It is stored by column, which is several
@@ -110,7 +111,7 @@ func communitiesOf(n *network, members []int32) ([]int32, []drawnCommunity) {
 	return each(numbers, func(number int64) int32 { return place[number] }), drawn
 }
 
-func communityName(community market.Community) string {
+func communityName(community result.Community) string {
 	return cmp.Or(community.Name, strings.Join(community.Leaders[:min(2, len(community.Leaders))], ", "))
 }
 
@@ -125,7 +126,7 @@ func (c *cast) profiles() profiles {
 	p := profiles{Names: make([]string, len(c.members)), Codes: make([]string, len(c.members))}
 	for i, node := range c.members {
 		r, row := c.nodes.locate(node)
-		if p.Names[i] = r.names[row]; r.label == market.Stock {
+		if p.Names[i] = r.names[row]; r.label == result.Stock {
 			p.Codes[i] = r.ids[row]
 		}
 	}

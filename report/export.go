@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // Format is a kind of exported file, named by its extension.
@@ -34,7 +35,7 @@ func ParseFormats(names []string) ([]Format, error) {
 // Export writes an analysis into a folder, and returns the paths written. CSV and Parquet give the
 // tables shareholders, stocks, communities, links-ownership (the holdings) and links-JOB; GEXF gives
 // a network-JOB for each network. Nothing is sampled, and no file is replaced until all are written.
-func Export(ctx context.Context, dir string, analysis *market.Analysis, formats ...Format) ([]string, error) {
+func Export(ctx context.Context, dir string, analysis *result.Analysis, formats ...Format) ([]string, error) {
 	nodes := newDirectory(analysis)
 	var files []file
 	for _, format := range slices.Compact(slices.Sorted(slices.Values(formats))) {

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // hostileNames are sorted, as they serve as ids too.
@@ -25,7 +26,7 @@ func hostileNames() []string {
 
 // smallAnalysis has a hostile name wherever users' text can go, and every type of column and figure.
 // Holder i holds stocks i and i+1, and the last holder is the first stock.
-func smallAnalysis() *market.Analysis {
+func smallAnalysis() *result.Analysis {
 	names, asOf := hostileNames(), market.NewDate(2024, 12, 31)
 	snapshot := &market.Snapshot{AsOf: asOf, Self: absent(len(names))}
 	var codes []string
@@ -41,19 +42,19 @@ func smallAnalysis() *market.Analysis {
 	}
 	snapshot.Self[len(names)-1] = 0
 
-	communities := []market.Community{
+	communities := []result.Community{
 		{Number: 7, SizeRank: 1, Size: 6, Name: names[2], Leaders: names[:2], Measures: map[string]float64{"meanDegree": 1.5}},
 		{Number: 3, SizeRank: 2, Size: 4, Name: names[5]},
 	}
-	holders := &market.Result{
+	holders := &result.Result{
 		Job: "holders", AsOf: asOf, Seconds: 0.25, Stages: map[string]float64{"links": 0.2},
 		Summary:  map[string]any{"links": 8, "modularity": 0.5, "test": names[3]},
 		Findings: []string{names[2] + " leads.", "Second.", "Third."},
-		Tables: []market.Table{{Label: market.Shareholder, IDs: names, Columns: []market.Column{
+		Tables: []result.Table{{Label: result.Shareholder, IDs: names, Columns: []market.Column{
 			market.IntColumn("holderCommunity", []int64{7, 7, 7, 7, 7, 7, 3, 3, 3, 3}),
 		}}},
-		Links: &market.Links{
-			Type: "CO_INVESTS_WITH", From: market.Shareholder, To: market.Shareholder,
+		Links: &result.Links{
+			Type: "CO_INVESTS_WITH", From: result.Shareholder, To: result.Shareholder,
 			Sources: slices.Concat(names[:5], names[6:9]), Targets: slices.Concat(names[1:6], names[7:]),
 			Columns: []market.Column{
 				market.FloatColumn("evidence", []float64{1.5, 2, 3, 4, 5, 6, 7, 8}),
@@ -62,26 +63,26 @@ func smallAnalysis() *market.Analysis {
 		},
 		CommunityColumn: "holderCommunity", Communities: communities, Figures: everyFigure(names),
 	}
-	risk := &market.Result{Job: "risk", AsOf: asOf, Tables: []market.Table{{Label: market.Stock, IDs: codes[1:3], Columns: []market.Column{
+	risk := &result.Result{Job: "risk", AsOf: asOf, Tables: []result.Table{{Label: result.Stock, IDs: codes[1:3], Columns: []market.Column{
 		market.FloatColumn("defaultRisk", []float64{-0.125, math.NaN()}),
 		market.VectorColumn("egoStructure", []string{"degree_1", "density_1"}, [][]float64{{2, 0.5}, nil}),
 		market.TextListColumn("riskDrivers", [][]string{{"-debt", "cash"}, nil}),
 		market.DateColumn("riskDate", []market.Date{asOf, market.Undated}),
 	}}}}
-	return &market.Analysis{
+	return &result.Analysis{
 		Version: "1.2.3", CreatedAt: time.Date(2025, 1, 2, 3, 4, 0, 0, time.UTC), AsOf: asOf,
 		Inputs: map[string]int{"shareholders": 10, "stocks": 10, "holdings": 19}, Files: []string{"private/" + names[4]},
 		Seconds:  map[string]float64{"total": 1},
 		Snapshot: snapshot, Companies: snapshot.Stocks,
-		Results: []*market.Result{holders, {Job: ownershipJob, AsOf: asOf}, risk},
-		History: []market.Moment{
-			{Job: "holders", AsOf: asOf - 92, Summary: map[string]any{"links": 5.0}, Communities: []market.Community{{Number: 1, SizeRank: 1, Size: 9}}},
-			{Job: "holders", AsOf: asOf, Summary: holders.Summary, Communities: communities, Flows: []market.Flow{{From: 1, To: 7, Shared: 6}, {From: 1, To: 3, Shared: 3}}},
+		Results: []*result.Result{holders, {Job: ownershipJob, AsOf: asOf}, risk},
+		History: []result.Moment{
+			{Job: "holders", AsOf: asOf - 92, Summary: map[string]any{"links": 5.0}, Communities: []result.Community{{Number: 1, SizeRank: 1, Size: 9}}},
+			{Job: "holders", AsOf: asOf, Summary: holders.Summary, Communities: communities, Flows: []result.Flow{{From: 1, To: 7, Shared: 6}, {From: 1, To: 3, Shared: 3}}},
 		},
 	}
 }
 
-func everyFigure(names []string) []market.Figure {
+func everyFigure(names []string) []result.Figure {
 	positions, values := []float64{0, 1, 2}, []float64{3, 1, 2}
 	low, high := []float64{2, 0.5, 1}, []float64{4, 2, 2.5}
 	large := make([][]float64, 30)
@@ -89,17 +90,17 @@ func everyFigure(names []string) []market.Figure {
 		large[i] = make([]float64, 30)
 		large[i][i] = 1
 	}
-	return []market.Figure{
-		{ID: "mixed", Title: names[2], Caption: names[3], X: market.Axis{Label: names[3]}, Y: market.Axis{Log: true}, Series: []market.Series{
-			{Name: names[3], Style: market.Bars, X: positions, Y: values},
-			{Name: names[2], Style: market.Line, X: positions, Y: values, Low: low, High: high},
-			{Name: "gaps", Style: market.Points, X: positions, Y: []float64{0, math.NaN(), 5}},
-		}, Marks: []market.Mark{{Label: names[3], At: 1}, {At: 2, Horizontal: true}}},
-		{ID: "flat", Y: market.Axis{Categories: names[1:4]}, Series: []market.Series{{Style: market.Bars, X: values, Y: positions, Low: low, High: high}}},
-		{ID: "small-matrix", X: market.Axis{Categories: names[2:4]}, Y: market.Axis{Categories: names[2:4]}, Matrix: [][]float64{{1, -0.5}, {-0.5, 1}}},
+	return []result.Figure{
+		{ID: "mixed", Title: names[2], Caption: names[3], X: result.Axis{Label: names[3]}, Y: result.Axis{Log: true}, Series: []result.Series{
+			{Name: names[3], Style: result.Bars, X: positions, Y: values},
+			{Name: names[2], Style: result.Line, X: positions, Y: values, Low: low, High: high},
+			{Name: "gaps", Style: result.Points, X: positions, Y: []float64{0, math.NaN(), 5}},
+		}, Marks: []result.Mark{{Label: names[3], At: 1}, {At: 2, Horizontal: true}}},
+		{ID: "flat", Y: result.Axis{Categories: names[1:4]}, Series: []result.Series{{Style: result.Bars, X: values, Y: positions, Low: low, High: high}}},
+		{ID: "small-matrix", X: result.Axis{Categories: names[2:4]}, Y: result.Axis{Categories: names[2:4]}, Matrix: [][]float64{{1, -0.5}, {-0.5, 1}}},
 		{ID: "large-matrix", Matrix: large},
 		{ID: "table", Header: []string{names[4], "Stake"}, Rows: each(names, func(name string) []string { return []string{name, "12.5%"} })},
-		{ID: "empty", Series: []market.Series{{Style: market.Line}}},
+		{ID: "empty", Series: []result.Series{{Style: result.Line}}},
 	}
 }
 

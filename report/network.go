@@ -2,6 +2,7 @@ package report
 
 import (
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // ownershipJob analyses the holdings themselves, so its result carries no links.
@@ -9,7 +10,7 @@ const ownershipJob = "ownership"
 
 // network is a job's links between numbered nodes.
 type network struct {
-	result   *market.Result
+	result   *result.Result
 	nodes    *directory
 	from, to []int32 // by link
 	fields   []field // by link
@@ -18,10 +19,10 @@ type network struct {
 	directed bool
 }
 
-func networksOf(analysis *market.Analysis, nodes *directory) []*network {
+func networksOf(analysis *result.Analysis, nodes *directory) []*network {
 	var networks []*network
-	for _, result := range analysis.Results {
-		if n := networkOf(result, analysis.Snapshot, nodes); n != nil {
+	for _, jobResult := range analysis.Results {
+		if n := networkOf(jobResult, analysis.Snapshot, nodes); n != nil {
 			networks = append(networks, n)
 		}
 	}
@@ -29,14 +30,14 @@ func networksOf(analysis *market.Analysis, nodes *directory) []*network {
 }
 
 // networkOf returns nil for a job that has no network.
-func networkOf(result *market.Result, snapshot *market.Snapshot, nodes *directory) *network {
-	n := &network{result: result, nodes: nodes}
-	switch links := result.Links; {
+func networkOf(jobResult *result.Result, snapshot *market.Snapshot, nodes *directory) *network {
+	n := &network{result: jobResult, nodes: nodes}
+	switch links := jobResult.Links; {
 	case links != nil:
 		n.from, n.to = nodes.numbers(links.From, links.Sources), nodes.numbers(links.To, links.Targets)
 		n.fields, n.directed = fieldsOf(nil, links.Columns...), links.From != links.To
-	case result.Job == ownershipJob:
-		stocks := nodes.numbers(market.Stock, each(snapshot.Stocks, func(c market.Company) string { return c.ID }))
+	case jobResult.Job == ownershipJob:
+		stocks := nodes.numbers(result.Stock, each(snapshot.Stocks, func(c market.Company) string { return c.ID }))
 		firstHolder := int32(len(nodes.stocks.ids))
 		n.from = each(snapshot.Rows, func(row market.Holding) int32 { return firstHolder + row.Holder })
 		n.to = each(snapshot.Rows, func(row market.Holding) int32 { return stocks[row.Stock] })

@@ -14,7 +14,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 //go:embed assets/*.html assets/*.css assets/*.js assets/vendor/libraries.js assets/vendor/LICENSES.txt
@@ -46,20 +48,20 @@ type pageData struct {
 	Profiles  profiles            `json:"profiles"`
 }
 
-func pageFile(name string, analysis *market.Analysis, nodes *directory) file {
+func pageFile(name string, analysis *result.Analysis, nodes *directory) file {
 	return file{name, func(w io.Writer) error { return writePage(w, analysis, nodes, defaultLimits()) }}
 }
 
-func writePage(w io.Writer, analysis *market.Analysis, nodes *directory, limits drawingLimits) error {
+func writePage(w io.Writer, analysis *result.Analysis, nodes *directory, limits drawingLimits) error {
 	p := newPage(analysis)
 	data := pageData{Charts: map[string]*chart{}, Drawings: map[string]*drawing{}, Timelines: p.Timelines}
 	cast := newCast(nodes)
-	for _, result := range analysis.Results {
+	for _, jobResult := range analysis.Results {
 		var drawn *drawing
-		if n := networkOf(result, analysis.Snapshot, nodes); n != nil {
+		if n := networkOf(jobResult, analysis.Snapshot, nodes); n != nil {
 			drawn = cast.draw(n, limits)
 		}
-		s := sectionOf(result, drawn)
+		s := sectionOf(jobResult, drawn)
 		data.Drawings[s.ID] = drawn
 		for _, f := range slices.Concat(s.Figures, s.Folded) {
 			data.Charts[f.ID] = f.chart
@@ -85,13 +87,13 @@ func writePage(w io.Writer, analysis *market.Analysis, nodes *directory, limits 
 	return out.Flush()
 }
 
-func newPage(analysis *market.Analysis) *page {
+func newPage(analysis *result.Analysis) *page {
 	script := asset("vendor/libraries.js", "elements.js", "charts.js", "matrix.js", "timeline.js", "layout.js", "canvas.js", "panel.js", "explorer.js", "start.js")
 	hash := sha256.Sum256([]byte(script))
 	p := &page{
 		AsOf: analysis.AsOf, Version: analysis.Version, CreatedAt: analysis.CreatedAt.Format("2006-01-02 15:04 MST"),
 		Timelines: timelinesOf(analysis),
-		Inputs:    entriesOf(analysis.Inputs, words, count),
+		Inputs:    entriesOf(analysis.Inputs, words, prose.Comma[int]),
 		Settings:  settingsBehind(analysis.Results),
 		Seconds:   secondsOf(analysis),
 		Files:     each(analysis.Files, filepath.Base), // reports get passed on, and folders are nobody else's business
@@ -100,27 +102,27 @@ func newPage(analysis *market.Analysis) *page {
 	}
 	for _, key := range []string{"stocks", "shareholders", "holdings", "pricedStocks", "tradingDays", "issuers"} {
 		if n := analysis.Inputs[key]; n > 0 {
-			p.Highlights = append(p.Highlights, entry{words(key), count(n)})
+			p.Highlights = append(p.Highlights, entry{words(key), prose.Comma(n)})
 		}
 	}
 	return p
 }
 
-func secondsOf(analysis *market.Analysis) []entry {
+func secondsOf(analysis *result.Analysis) []entry {
 	show := func(seconds float64) string { return fmt.Sprintf("%.2f s", seconds) }
-	jobs := each(analysis.Results, func(r *market.Result) entry { return entry{"Job " + r.Job, show(r.Seconds)} })
+	jobs := each(analysis.Results, func(r *result.Result) entry { return entry{"Job " + r.Job, show(r.Seconds)} })
 	return append(jobs, entriesOf(analysis.Seconds, words, show)...)
 }
 
 // settingsBehind lists the settings that the results were computed with, which need not be today's.
 // Where a later job had another value, that is listed too.
-func settingsBehind(results []*market.Result) []entry {
+func settingsBehind(results []*result.Result) []entry {
 	values := map[string]string{}
-	for _, result := range results {
-		for key, value := range result.Settings {
+	for _, jobResult := range results {
+		for key, value := range jobResult.Settings {
 			text := setting(value)
 			if first, listed := values[key]; listed && first != text {
-				key += " (" + result.Job + ")"
+				key += " (" + jobResult.Job + ")"
 			}
 			values[key] = text
 		}

@@ -4,11 +4,12 @@ import (
 	"slices"
 
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // roster lists the nodes of one label, with every job's properties joined to them.
 type roster struct {
-	label      market.Label
+	label      result.Label
 	ids, names []string
 	row        map[string]int32 // by id
 	properties []field
@@ -19,13 +20,13 @@ type directory struct {
 	stocks, holders *roster
 }
 
-func newDirectory(analysis *market.Analysis) *directory {
+func newDirectory(analysis *result.Analysis) *directory {
 	companies, holders := analysis.Companies, analysis.Snapshot.Holders
 	d := &directory{
-		stocks: newRoster(market.Stock,
+		stocks: newRoster(result.Stock,
 			each(companies, func(c market.Company) string { return c.ID }),
 			each(companies, market.Company.DisplayName)),
-		holders: newRoster(market.Shareholder,
+		holders: newRoster(result.Shareholder,
 			each(holders, func(h market.Holder) string { return h.ID }),
 			each(holders, func(h market.Holder) string { return h.Name })),
 	}
@@ -39,8 +40,8 @@ func newDirectory(analysis *market.Analysis) *directory {
 		market.TextColumn("sector", each(companies, func(c market.Company) string { return c.Sector })))
 	d.holders.join(d.holders.ids[:len(holders)],
 		market.BoolColumn("nominee", each(holders, func(h market.Holder) bool { return h.Nominee })))
-	for _, result := range analysis.Results {
-		for _, table := range result.Tables {
+	for _, jobResult := range analysis.Results {
+		for _, table := range jobResult.Tables {
 			d.roster(table.Label).join(table.IDs, table.Columns...)
 		}
 	}
@@ -48,20 +49,20 @@ func newDirectory(analysis *market.Analysis) *directory {
 }
 
 // addUnlisted adds the nodes that only a result names, as one from before the last load may.
-func (d *directory) addUnlisted(results []*market.Result) {
-	for _, result := range results {
-		for _, table := range result.Tables {
+func (d *directory) addUnlisted(results []*result.Result) {
+	for _, jobResult := range results {
+		for _, table := range jobResult.Tables {
 			d.roster(table.Label).addAll(table.IDs)
 		}
-		if links := result.Links; links != nil {
+		if links := jobResult.Links; links != nil {
 			d.roster(links.From).addAll(links.Sources)
 			d.roster(links.To).addAll(links.Targets)
 		}
 	}
 }
 
-func (d *directory) roster(label market.Label) *roster {
-	if label == market.Stock {
+func (d *directory) roster(label result.Label) *roster {
+	if label == result.Stock {
 		return d.stocks
 	}
 	return d.holders
@@ -70,9 +71,9 @@ func (d *directory) roster(label market.Label) *roster {
 func (d *directory) size() int { return len(d.stocks.ids) + len(d.holders.ids) }
 
 // numbers returns the numbers of nodes of one label.
-func (d *directory) numbers(label market.Label, ids []string) []int32 {
+func (d *directory) numbers(label result.Label, ids []string) []int32 {
 	rows := d.roster(label).rows(ids)
-	if label != market.Stock {
+	if label != result.Stock {
 		for i := range rows {
 			rows[i] += int32(len(d.stocks.ids))
 		}
@@ -92,7 +93,7 @@ func (d *directory) sheets() []sheet {
 	return []sheet{d.holders.sheet("shareholders"), d.stocks.sheet("stocks")}
 }
 
-func newRoster(label market.Label, ids, names []string) *roster {
+func newRoster(label result.Label, ids, names []string) *roster {
 	r := &roster{label: label, ids: ids, names: names, row: make(map[string]int32, len(ids))}
 	for row, id := range ids {
 		r.row[id] = int32(row)

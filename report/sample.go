@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/dustin/go-humanize"
+	"github.com/stakegraph/stakegraph/internal/prose"
 )
 
 // drawingLimits keep the page small, and its drawings quick to lay out and to move.
@@ -37,14 +37,14 @@ func (n *network) sample(degrees []int32, limits drawingLimits) (links []int32, 
 	drawn := len(nodes)
 	if drawn > limits.nodes {
 		links, drawn = n.aroundHubs(links, nodes, degrees, strength, limits.sampledNodes)
-		note = fmt.Sprintf("This is a sample of the %s nodes: those with the most links, each with its closest neighbours. ", count(len(nodes)))
+		note = fmt.Sprintf("This is a sample of the %s nodes: those with the most links, each with its closest neighbours. ", prose.Comma(len(nodes)))
 	}
 	if len(links) > limits.links {
 		perNode := max(1, limits.links/drawn)
 		links = n.strongest(links, strength, perNode).all(len(n.from))
 		note += fmt.Sprintf("Only each node's %s drawn. ", plural(perNode, "strongest link is", "strongest links are"))
 	}
-	return links, note + fmt.Sprintf("The drawing has %s of the %s links; the figures and the exports use all of them.", count(len(links)), count(len(n.from)))
+	return links, note + fmt.Sprintf("The drawing has %s of the %s links; the figures and the exports use all of them.", prose.Comma(len(links)), prose.Comma(len(n.from)))
 }
 
 // aroundHubs picks nodes by falling degree, each with its companions, and returns the links among them.
@@ -153,11 +153,9 @@ func (s *shortlists) all(links int) []int32 {
 	return linked(listed)
 }
 
-func count(n int) string { return humanize.Comma(int64(n)) }
-
 func plural(n int, one, many string) string {
 	if n == 1 {
 		return one
 	}
-	return count(n) + " " + many
+	return prose.Comma(n) + " " + many
 }

@@ -10,22 +10,24 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // twoSided links a few hubs to many stocks, with distinct strengths.
 func twoSided(seed uint64, hubs, stocks, links int) *network {
 	random := rand.New(rand.NewPCG(seed, 0))
-	result := &market.Result{Links: &market.Links{From: market.Shareholder, To: market.Stock}}
+	linked := &result.Result{Links: &result.Links{From: result.Shareholder, To: result.Stock}}
 	var percent []float64
 	for _, strength := range random.Perm(links) {
-		result.Links.Sources = append(result.Links.Sources, fmt.Sprint(random.IntN(hubs)))
-		result.Links.Targets = append(result.Links.Targets, fmt.Sprint(random.IntN(stocks)))
+		linked.Links.Sources = append(linked.Links.Sources, fmt.Sprint(random.IntN(hubs)))
+		linked.Links.Targets = append(linked.Links.Targets, fmt.Sprint(random.IntN(stocks)))
 		percent = append(percent, float64(strength))
 	}
-	result.Links.Columns = []market.Column{market.FloatColumn("percent", percent)}
-	analysis := &market.Analysis{Snapshot: &market.Snapshot{}, Results: []*market.Result{result}}
-	return networkOf(result, analysis.Snapshot, newDirectory(analysis))
+	linked.Links.Columns = []market.Column{market.FloatColumn("percent", percent)}
+	analysis := &result.Analysis{Snapshot: &market.Snapshot{}, Results: []*result.Result{linked}}
+	return networkOf(linked, analysis.Snapshot, newDirectory(analysis))
 }
 
 func TestShortlistsAgreeWithSorting(t *testing.T) {
@@ -50,11 +52,11 @@ func TestALargeNetworkIsSampledAndSaysSo(t *testing.T) {
 	dense := newCast(n.nodes).draw(n, drawingLimits{nodes: 4000, links: 8000})
 	require.Len(t, dense.Nodes, nodes, "dropping links drops no node")
 	require.LessOrEqual(t, len(dense.From), 8000)
-	require.Contains(t, dense.Note, fmt.Sprintf("2 strongest links are drawn. The drawing has %s of the 20,000 links", count(len(dense.From))))
+	require.Contains(t, dense.Note, fmt.Sprintf("2 strongest links are drawn. The drawing has %s of the 20,000 links", prose.Comma(len(dense.From))))
 
 	// The 200 nodes with most links are all hubs, and share none.
 	wide := newCast(n.nodes).draw(n, drawingLimits{nodes: 1000, sampledNodes: 200, links: 8000})
 	require.InDelta(t, 198, len(wide.Nodes), 2)
 	require.Equal(t, slices.Max(n.degrees()), slices.Max(wide.Degrees))
-	require.Contains(t, wide.Note, "a sample of the "+count(nodes)+" nodes")
+	require.Contains(t, wide.Note, "a sample of the "+prose.Comma(nodes)+" nodes")
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 const (
@@ -42,20 +43,20 @@ type cell struct {
 	Long    bool // may wrap
 }
 
-func sectionOf(result *market.Result, drawing *drawing) section {
-	topic := topicOf(result.Job)
+func sectionOf(jobResult *result.Result, drawing *drawing) section {
+	topic := topicOf(jobResult.Job)
 	s := section{
-		ID: result.Job, Title: topic.title, About: topic.about, AsOf: result.AsOf, Drawing: drawing,
-		Lead: result.Findings[:min(leadingFindings, len(result.Findings))], Findings: result.Findings,
-		Numbers: entriesOf(result.Summary, words, readable),
+		ID: jobResult.Job, Title: topic.title, About: topic.about, AsOf: jobResult.AsOf, Drawing: drawing,
+		Lead: jobResult.Findings[:min(leadingFindings, len(jobResult.Findings))], Findings: jobResult.Findings,
+		Numbers: entriesOf(jobResult.Summary, words, readable),
 	}
 	for _, key := range topic.highlights {
-		if value, ok := result.Summary[key]; ok {
+		if value, ok := jobResult.Summary[key]; ok {
 			s.Highlights = append(s.Highlights, entry{words(key), readable(value)})
 		}
 	}
-	for _, source := range result.Figures {
-		f := figure{ID: result.Job + "-" + source.ID, Title: source.Title, Caption: source.Caption, chart: chartOf(source)}
+	for _, source := range jobResult.Figures {
+		f := figure{ID: jobResult.Job + "-" + source.ID, Title: source.Title, Caption: source.Caption, chart: chartOf(source)}
 		if len(source.Rows) > 0 {
 			f.setTable(source.Header, source.Rows)
 		} else if f.chart == nil {

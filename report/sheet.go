@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // sheet is a flat table, as CSV and Parquet hold one.
@@ -120,17 +121,17 @@ func (f *field) value(row int) any {
 }
 
 // linkSheets returns a sheet for each job that writes links.
-func linkSheets(analysis *market.Analysis) []sheet {
+func linkSheets(analysis *result.Analysis) []sheet {
 	var sheets []sheet
-	for _, result := range analysis.Results {
-		if result.Links != nil {
-			sheets = append(sheets, linkSheet(result.Job, result.Links))
+	for _, jobResult := range analysis.Results {
+		if jobResult.Links != nil {
+			sheets = append(sheets, linkSheet(jobResult.Job, jobResult.Links))
 		}
 	}
 	return sheets
 }
 
-func linkSheet(job string, links *market.Links) sheet {
+func linkSheet(job string, links *result.Links) sheet {
 	ends := fieldsOf(nil, market.TextColumn("source", links.Sources), market.TextColumn("target", links.Targets))
 	return sheet{linksPrefix + job, len(links.Sources), append(ends, fieldsOf(nil, links.Columns...)...)}
 }
@@ -140,7 +141,7 @@ const linksPrefix = "links-"
 
 // holdingsSheet returns the snapshot as the links of the ownership network.
 func holdingsSheet(snapshot *market.Snapshot) sheet {
-	return linkSheet(ownershipJob, &market.Links{
+	return linkSheet(ownershipJob, &result.Links{
 		Sources: each(snapshot.Rows, func(row market.Holding) string { return snapshot.Holders[row.Holder].ID }),
 		Targets: each(snapshot.Rows, func(row market.Holding) string { return snapshot.Stocks[row.Stock].ID }),
 		Columns: holdingColumns(snapshot.Rows),
@@ -157,12 +158,12 @@ func holdingColumns(rows []market.Holding) []market.Column {
 }
 
 // communitySheet lists the communities of every job, with a column for each measure that any has.
-func communitySheet(analysis *market.Analysis) sheet {
+func communitySheet(analysis *result.Analysis) sheet {
 	var jobs, measures []string
-	var all []market.Community
-	for _, result := range analysis.Results {
-		for _, community := range result.Communities {
-			jobs, all = append(jobs, result.Job), append(all, community)
+	var all []result.Community
+	for _, jobResult := range analysis.Results {
+		for _, community := range jobResult.Communities {
+			jobs, all = append(jobs, jobResult.Job), append(all, community)
 			for name := range community.Measures {
 				if !slices.Contains(measures, name) {
 					measures = append(measures, name)
@@ -172,15 +173,15 @@ func communitySheet(analysis *market.Analysis) sheet {
 	}
 	columns := []market.Column{
 		market.TextColumn("job", jobs),
-		market.IntColumn("community", each(all, func(c market.Community) int64 { return c.Number })),
-		market.IntColumn("sizeRank", each(all, func(c market.Community) int64 { return int64(c.SizeRank) })),
-		market.IntColumn("size", each(all, func(c market.Community) int64 { return int64(c.Size) })),
-		market.TextColumn("name", each(all, func(c market.Community) string { return c.Name })),
-		market.TextListColumn("leaders", each(all, func(c market.Community) []string { return c.Leaders })),
+		market.IntColumn("community", each(all, func(c result.Community) int64 { return c.Number })),
+		market.IntColumn("sizeRank", each(all, func(c result.Community) int64 { return int64(c.SizeRank) })),
+		market.IntColumn("size", each(all, func(c result.Community) int64 { return int64(c.Size) })),
+		market.TextColumn("name", each(all, func(c result.Community) string { return c.Name })),
+		market.TextListColumn("leaders", each(all, func(c result.Community) []string { return c.Leaders })),
 	}
 	slices.Sort(measures)
 	for _, name := range measures {
-		columns = append(columns, market.FloatColumn(name, each(all, func(c market.Community) float64 {
+		columns = append(columns, market.FloatColumn(name, each(all, func(c result.Community) float64 {
 			if value, ok := c.Measures[name]; ok {
 				return value
 			}

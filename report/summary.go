@@ -4,6 +4,7 @@ import (
 	"maps"
 
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // summaryFormat rises when a field of summary.json changes its meaning or goes away.
@@ -21,18 +22,18 @@ type Overview struct {
 }
 
 // Summary returns the value of summary.json.
-func Summary(analysis *market.Analysis) Overview {
+func Summary(analysis *result.Analysis) Overview {
 	jobs := map[string]map[string]any{}
-	for _, result := range analysis.Results {
-		entry := copyOf(result.Summary)
-		entry["asOf"] = result.AsOf
-		entry["seconds"] = result.Seconds
-		entry["stages"] = copyOf(result.Stages)
-		entry["findings"] = append([]string{}, result.Findings...)
-		if result.Links != nil {
-			entry["linksFile"] = linksFile(result.Job)
+	for _, jobResult := range analysis.Results {
+		entry := copyOf(jobResult.Summary)
+		entry["asOf"] = jobResult.AsOf
+		entry["seconds"] = jobResult.Seconds
+		entry["stages"] = copyOf(jobResult.Stages)
+		entry["findings"] = append([]string{}, jobResult.Findings...)
+		if jobResult.Links != nil {
+			entry["linksFile"] = linksFile(jobResult.Job)
 		}
-		jobs[result.Job] = entry
+		jobs[jobResult.Job] = entry
 	}
 	return Overview{summaryFormat, analysis.Version, analysis.AsOf, copyOf(analysis.Inputs), jobs, copyOf(analysis.Seconds)}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // A flow chart stays legible up to about this many dates, and communities at each.
@@ -43,17 +44,17 @@ type flow struct {
 }
 
 // timelinesOf returns a timeline for each job that has results at two dates or more.
-func timelinesOf(analysis *market.Analysis) []*timeline {
+func timelinesOf(analysis *result.Analysis) []*timeline {
 	var timelines []*timeline
-	for _, result := range analysis.Results {
-		moments := slices.DeleteFunc(slices.Clone(analysis.History), func(m market.Moment) bool { return m.Job != result.Job })
+	for _, jobResult := range analysis.Results {
+		moments := slices.DeleteFunc(slices.Clone(analysis.History), func(m result.Moment) bool { return m.Job != jobResult.Job })
 		if len(moments) < 2 {
 			continue
 		}
 		t := &timeline{
-			Title:    topicOf(result.Job).title,
-			Dates:    each(moments, func(m market.Moment) market.Date { return m.AsOf }),
-			Measures: measuresOf(moments, topicOf(result.Job).highlights),
+			Title:    topicOf(jobResult.Job).title,
+			Dates:    each(moments, func(m result.Moment) market.Date { return m.AsOf }),
+			Measures: measuresOf(moments, topicOf(jobResult.Job).highlights),
 		}
 		if t.addFlows(moments); len(t.Measures) > 0 || len(t.Flows) > 0 {
 			timelines = append(timelines, t)
@@ -63,12 +64,12 @@ func timelinesOf(analysis *market.Analysis) []*timeline {
 }
 
 // measuresOf returns the numbers of the newest summary, the job's highlights first.
-func measuresOf(moments []market.Moment, highlights []string) []measure {
+func measuresOf(moments []result.Moment, highlights []string) []measure {
 	names := slices.Concat(highlights, slices.Sorted(maps.Keys(moments[len(moments)-1].Summary)))
 	measures := []measure{}
 	for i, name := range names {
-		values := each(moments, func(m market.Moment) *float64 {
-			if value, ok := (&market.Result{Summary: m.Summary}).Number(name); ok && finite(value) {
+		values := each(moments, func(m result.Moment) *float64 {
+			if value, ok := (&result.Result{Summary: m.Summary}).Number(name); ok && finite(value) {
 				return &value
 			}
 			return nil
@@ -82,13 +83,13 @@ func measuresOf(moments []market.Moment, highlights []string) []measure {
 
 // addFlows traces the largest communities of the newest date back through their forebears. Taking
 // each date's largest instead would show a community that only changed rank as dissolved.
-func (t *timeline) addFlows(moments []market.Moment) {
+func (t *timeline) addFlows(moments []result.Moment) {
 	t.Bands, t.Flows = []band{}, []flow{}
 	date := len(moments) - 1
 	newest := moments[date].Communities
-	later := t.addBands(date, newest, each(newest[:min(flowCommunities, len(newest))], func(c market.Community) int64 { return c.Number }))
+	later := t.addBands(date, newest, each(newest[:min(flowCommunities, len(newest))], func(c result.Community) int64 { return c.Number }))
 	for ; date > max(0, len(moments)-flowDates) && len(later) > 0; date-- {
-		flows := slices.DeleteFunc(slices.Clone(moments[date].Flows), func(f market.Flow) bool {
+		flows := slices.DeleteFunc(slices.Clone(moments[date].Flows), func(f result.Flow) bool {
 			_, shown := later[f.To]
 			return !shown
 		})
@@ -104,22 +105,22 @@ func (t *timeline) addFlows(moments []market.Moment) {
 
 // forebears returns the communities behind the largest flows, which come first. They are put in
 // the order of their main heirs, so that few ribbons cross.
-func forebears(flows []market.Flow, heirs map[int64]int) []int64 {
-	var main []market.Flow
+func forebears(flows []result.Flow, heirs map[int64]int) []int64 {
+	var main []result.Flow
 	for _, f := range flows {
-		if len(main) < flowForebears && !slices.ContainsFunc(main, func(m market.Flow) bool { return m.From == f.From }) {
+		if len(main) < flowForebears && !slices.ContainsFunc(main, func(m result.Flow) bool { return m.From == f.From }) {
 			main = append(main, f)
 		}
 	}
-	slices.SortStableFunc(main, func(a, b market.Flow) int { return cmp.Compare(heirs[a.To], heirs[b.To]) })
-	return each(main, func(f market.Flow) int64 { return f.From })
+	slices.SortStableFunc(main, func(a, b result.Flow) int { return cmp.Compare(heirs[a.To], heirs[b.To]) })
+	return each(main, func(f result.Flow) int64 { return f.From })
 }
 
 // addBands adds the communities with the given numbers, and returns their positions by number.
-func (t *timeline) addBands(date int, communities []market.Community, numbers []int64) map[int64]int {
+func (t *timeline) addBands(date int, communities []result.Community, numbers []int64) map[int64]int {
 	positions := map[int64]int{}
 	for _, number := range numbers {
-		if i := slices.IndexFunc(communities, func(c market.Community) bool { return c.Number == number }); i >= 0 {
+		if i := slices.IndexFunc(communities, func(c result.Community) bool { return c.Number == number }); i >= 0 {
 			c := communities[i]
 			positions[number] = len(t.Bands)
 			t.Bands = append(t.Bands, band{drawnCommunity{c.SizeRank, c.Size, communityName(c)}, date})

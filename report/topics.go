@@ -8,6 +8,8 @@ import (
 	"unicode"
 
 	"github.com/dustin/go-humanize"
+
+	"github.com/stakegraph/stakegraph/internal/prose"
 )
 
 // topic introduces a job to a reader.
@@ -75,9 +77,9 @@ func readable(value any) string {
 		}
 		return "no"
 	case int:
-		return count(value)
+		return prose.Comma(value)
 	case int64:
-		return humanize.Comma(value)
+		return prose.Comma(value)
 	case float64:
 		if size := math.Abs(value); size >= 100 && size < 1e15 {
 			return humanize.Commaf(rounded(value))

@@ -9,6 +9,7 @@ import (
 	"github.com/stakegraph/stakegraph/enrich"
 	"github.com/stakegraph/stakegraph/enrich/change"
 	"github.com/stakegraph/stakegraph/enrich/job"
+	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/report"
 )
@@ -77,7 +78,7 @@ func (a *app) writeAliases(ctx context.Context, path string, inputs []string, di
 	}
 	err := report.WriteFile(ctx, path, inputs, func(w io.Writer) error { return report.WriteCSV(w, []string{"alias", "holder"}, rows) })
 	if err == nil {
-		a.log.Info().Msgf("wrote %s renames to %s; delete the lines that are sales, then load it", comma(len(rows)), path)
+		a.log.Info().Msgf("wrote %s renames to %s; delete the lines that are sales, then load it", prose.Comma(len(rows)), path)
 	}
 	return err
 }

@@ -16,10 +16,11 @@ func TestImportsGoOneWay(t *testing.T) {
 	allowed := map[string][]string{
 		"config":   {"algorithms", "features", "models", "loader", "market"},
 		"loader":   {"market"},
-		"graphdb":  {"market", "cypher"},
+		"graphdb":  {"market", "result", "cypher"},
 		"features": {"algorithms"},
-		"enrich":   {"config", "market", "algorithms", "features", "models"},
-		"report":   {"market"},
+		"enrich":   {"config", "market", "result", "algorithms", "features", "models"},
+		"report":   {"market", "result"},
+		"result":   {"market"},
 	}
 	listing, err := exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
 	require.NoError(t, err)

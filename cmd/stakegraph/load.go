@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/stakegraph/stakegraph/graphdb"
+	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/loader"
 )
 
@@ -51,7 +52,7 @@ func (a *app) printLoad(s *session, dryRun bool) error {
 		if s.loaded.Written == 0 {
 			a.printf("\nThe database had all of this already.\n")
 		} else {
-			a.printf("\nWrote %s changes. Next: %s\n", comma(s.loaded.Written), a.commandLine("run"))
+			a.printf("\nWrote %s changes. Next: %s\n", prose.Comma(s.loaded.Written), a.commandLine("run"))
 		}
 	})
 }

@@ -5,8 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
+	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/loader"
 	"github.com/stakegraph/stakegraph/market"
 )
@@ -17,7 +16,7 @@ func (a *app) warnOfData(summary *loader.Summary) {
 	for _, warning := range summary.Warnings {
 		text := warning.Message + ": " + strings.Join(warning.Cases[:min(casesShown, len(warning.Cases))], "; ")
 		if warning.Count > casesShown {
-			text += fmt.Sprintf("; and %s more ('load --dry-run' lists them)", comma(warning.Count-casesShown))
+			text += fmt.Sprintf("; and %s more ('load --dry-run' lists them)", prose.Comma(warning.Count-casesShown))
 		}
 		a.log.Warn().Msg(printable(text))
 	}
@@ -38,7 +37,7 @@ func (a *app) printFiles(summary *loader.Summary) {
 }
 
 func sumOfFiles(files []loader.FileSummary) loader.FileSummary {
-	sum := loader.FileSummary{Name: comma(len(files)) + " files"}
+	sum := loader.FileSummary{Name: prose.Comma(len(files)) + " files"}
 	for _, file := range files {
 		sum.Used, sum.Merged, sum.Skipped = sum.Used+file.Used, sum.Merged+file.Merged, sum.Skipped+file.Skipped
 		sum.BlankCloses, sum.NonPositiveCloses = sum.BlankCloses+file.BlankCloses, sum.NonPositiveCloses+file.NonPositiveCloses
@@ -47,7 +46,7 @@ func sumOfFiles(files []loader.FileSummary) loader.FileSummary {
 }
 
 func describeRows(file loader.FileSummary) string {
-	text := comma(file.Used) + " rows used"
+	text := prose.Comma(file.Used) + " rows used"
 	for _, part := range []struct {
 		count int
 		what  string
@@ -56,7 +55,7 @@ func describeRows(file loader.FileSummary) string {
 		{file.BlankCloses, "blank closes"}, {file.NonPositiveCloses, "zero or negative closes"},
 	} {
 		if part.count > 0 {
-			text += ", " + comma(part.count) + " " + part.what
+			text += ", " + prose.Comma(part.count) + " " + part.what
 		}
 	}
 	return text
@@ -79,22 +78,22 @@ func (a *app) printFileDetails(summary *loader.Summary) {
 		}
 		line("columns", strings.Join(mapping, ", "))
 		line("not used", strings.Join(file.Unused, ", "))
-		line("stocks", comma(file.Stocks))
+		line("stocks", prose.Comma(file.Stocks))
 		if file.Dates == 1 {
 			line("dates", file.FirstDate.String())
 		} else if file.Dates > 1 {
-			line("dates", fmt.Sprintf("%s from %s to %s", comma(file.Dates), file.FirstDate, file.LastDate))
+			line("dates", fmt.Sprintf("%s from %s to %s", prose.Comma(file.Dates), file.FirstDate, file.LastDate))
 		}
 		line("rows", describeRows(file))
 		for _, reason := range file.Reasons {
-			line("", fmt.Sprintf("%s %s: %s%s", comma(reason.Rows), reason.Outcome, reason.Reason, describeLines(reason)))
+			line("", fmt.Sprintf("%s %s: %s%s", prose.Comma(reason.Rows), reason.Outcome, reason.Reason, describeLines(reason)))
 		}
 		a.printf("\n")
 	}
 	for _, warning := range summary.Warnings {
 		a.printf("%s:\n  %s\n", warning.Message, strings.Join(warning.Cases, "\n  "))
 		if left := warning.Count - len(warning.Cases); left > 0 {
-			a.printf("  and %s more\n", comma(left))
+			a.printf("  and %s more\n", prose.Comma(left))
 		}
 		a.printf("\n")
 	}
@@ -124,5 +123,3 @@ func describeLines(reason loader.Reason) string {
 	}
 	return " (lines " + lines + ")"
 }
-
-func comma(count int) string { return humanize.Comma(int64(count)) }

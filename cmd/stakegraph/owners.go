@@ -9,6 +9,7 @@ import (
 	"github.com/stakegraph/stakegraph/enrich"
 	"github.com/stakegraph/stakegraph/enrich/control"
 	"github.com/stakegraph/stakegraph/enrich/job"
+	"github.com/stakegraph/stakegraph/internal/prose"
 )
 
 func ownersCommand(a *app) *cobra.Command {
@@ -80,7 +81,7 @@ func (a *app) printOwners(owners *control.Owners, limit int) {
 	}
 	a.printTable([]string{"owner", "direct", "through all chains", ""}, stakes)
 	if left := len(owners.Stakes) - limit; left > 0 {
-		a.printItem(comma(left) + " smaller owners are not shown; --limit shows more.")
+		a.printItem(prose.Comma(left) + " smaller owners are not shown; --limit shows more.")
 	}
 	a.printItem(fmt.Sprintf("%.2f%% is traced to a final owner. The rest is held through nominees, or by holders too small to be listed.", owners.Traced))
 	for _, note := range owners.Notes {

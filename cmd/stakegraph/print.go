@@ -9,7 +9,7 @@ import (
 	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/jedib0t/go-pretty/v6/text"
 
-	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 const lineWidth = 110
@@ -62,7 +62,7 @@ func (a *app) printTable(header []string, rows [][]string) {
 }
 
 // printFigure prints a figure that is a table.
-func (a *app) printFigure(figure market.Figure) {
+func (a *app) printFigure(figure result.Figure) {
 	a.printf("%s\n", figure.Title)
 	a.printTable(figure.Header, figure.Rows)
 	a.printItems(figure.Caption)

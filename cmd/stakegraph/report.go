@@ -14,6 +14,7 @@ import (
 	"github.com/stakegraph/stakegraph/graphdb"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/report"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 func reportCommand(a *app) *cobra.Command {
@@ -80,7 +81,7 @@ func exportCommand(a *app) *cobra.Command {
 }
 
 // storedAnalysis reads the results in the database, and computes none.
-func (a *app) storedAnalysis(ctx context.Context, asOf market.Date) (analysis *market.Analysis, err error) {
+func (a *app) storedAnalysis(ctx context.Context, asOf market.Date) (analysis *result.Analysis, err error) {
 	var steps []enrich.Step
 	err = a.reading(ctx, func(db *graphdb.DB) error {
 		runner := a.newRunner(enrich.ReadOnly(db))

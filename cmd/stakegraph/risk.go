@@ -17,6 +17,7 @@ import (
 	"github.com/stakegraph/stakegraph/enrich/risk"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/models/catalog"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 func riskCommand(a *app) *cobra.Command {
@@ -64,7 +65,7 @@ func (a *app) riskInput(ctx context.Context, data *riskData, files []string, pre
 			return err
 		}
 		last, err := in.Previous()
-		in.Previous = func() (*market.Result, error) { return last, nil }
+		in.Previous = func() (*result.Result, error) { return last, nil }
 		return err
 	}
 	data.files = files

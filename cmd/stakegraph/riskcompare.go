@@ -13,6 +13,7 @@ import (
 	"github.com/stakegraph/stakegraph/graphdb"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/report"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 const comparisonPage = "risk-comparison.html"
@@ -49,15 +50,15 @@ func riskCompareCommand(a *app) *cobra.Command {
 
 // keepComparison writes the page if one is wanted, and stores a comparison of loaded data for the report.
 func (a *app) keepComparison(ctx context.Context, comparison *risk.Comparison, data *riskData, asOf market.Date, out string) error {
-	result, err := comparison.Result(asOf)
+	computed, err := comparison.Result(asOf)
 	if err != nil {
 		return err
 	}
-	result.Settings = config.Describe([]any{a.settings.Risk, a.settings.Ego})
-	if result.Settings["seed"] = a.settings.Seed; out != "" {
-		err = report.WritePage(ctx, filepath.Join(out, comparisonPage), &market.Analysis{
+	computed.Settings = config.Describe([]any{a.settings.Risk, a.settings.Ego})
+	if computed.Settings["seed"] = a.settings.Seed; out != "" {
+		err = report.WritePage(ctx, filepath.Join(out, comparisonPage), &result.Analysis{
 			Version: buildVersion(), CreatedAt: time.Now(), AsOf: asOf, Files: data.files,
-			Snapshot: &market.Snapshot{}, Results: []*market.Result{result},
+			Snapshot: &market.Snapshot{}, Results: []*result.Result{computed},
 		})
 	}
 	if err != nil || data.noDB {
@@ -65,7 +66,7 @@ func (a *app) keepComparison(ctx context.Context, comparison *risk.Comparison, d
 	}
 	return a.once(ctx, func(db *graphdb.DB) error {
 		return a.writing(ctx, db, "risk compare", nil, func(writer *graphdb.Writer) error {
-			return writer.Publish(ctx, result, market.Placement{Current: true})
+			return writer.Publish(ctx, computed, result.Placement{Current: true})
 		})
 	})
 }

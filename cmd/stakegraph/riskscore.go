@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/stakegraph/stakegraph/enrich/risk"
+	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/report"
 )
 
@@ -37,7 +38,7 @@ func riskScoreCommand(a *app) *cobra.Command {
 			return a.printResult(map[string]any{"model": m.Card, "scores": scores, "notes": cautions}, func() {
 				a.printFigure(m.ScoreTable(scores[:min(uint(len(scores)), top)]))
 				a.printItems(append(append([]string{origin}, m.Findings()...), cautions...)...)
-				if total := comma(len(scores)); out != "" {
+				if total := prose.Comma(len(scores)); out != "" {
 					a.printf("Wrote %s scores to %s.\n", total, out)
 				} else if uint(len(scores)) > top {
 					a.printf("For all %s scores, add --out scores.csv or --json.\n", total)

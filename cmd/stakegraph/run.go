@@ -11,8 +11,8 @@ import (
 
 	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/enrich"
-	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/report"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 func runCommand(a *app) *cobra.Command {
@@ -49,7 +49,7 @@ func runCommand(a *app) *cobra.Command {
 type finishedRun struct {
 	*session
 	outcomes []enrich.Outcome
-	analysis *market.Analysis
+	analysis *result.Analysis
 	out      string
 }
 
@@ -96,7 +96,7 @@ func (a *app) runOnWorkers(ctx context.Context, from source, request enrich.Requ
 	return done, jobErr
 }
 
-func (a *app) writeReport(ctx context.Context, s *session, request enrich.Request, out string) (*market.Analysis, error) {
+func (a *app) writeReport(ctx context.Context, s *session, request enrich.Request, out string) (*result.Analysis, error) {
 	analysis, err := s.analysis(ctx, request.AsOf)
 	if err != nil {
 		return nil, err

@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"github.com/stakegraph/stakegraph/enrich"
+	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/report"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 func (a *app) printRun(done *finishedRun) error {
@@ -26,7 +28,7 @@ func (a *app) printRun(done *finishedRun) error {
 }
 
 // printFindings prints the leading findings of the jobs that were asked for.
-func (a *app) printFindings(analysis *market.Analysis, outcomes []enrich.Outcome) {
+func (a *app) printFindings(analysis *result.Analysis, outcomes []enrich.Outcome) {
 	const findingsShown = 3
 	newest := map[string]int{}
 	for i, outcome := range outcomes {
@@ -39,8 +41,8 @@ func (a *app) printFindings(analysis *market.Analysis, outcomes []enrich.Outcome
 			continue
 		}
 		a.printf("\n%s (%s)\n", outcome.Job, describeOutcome(outcome))
-		if result := analysis.Result(outcome.Job); result != nil && !outcome.Failed {
-			for _, finding := range result.Findings[:min(findingsShown, len(result.Findings))] {
+		if jobResult := analysis.Result(outcome.Job); jobResult != nil && !outcome.Failed {
+			for _, finding := range jobResult.Findings[:min(findingsShown, len(jobResult.Findings))] {
 				a.printItem(finding)
 			}
 		}
@@ -60,7 +62,7 @@ func describeOutcome(outcome enrich.Outcome) string {
 }
 
 func describeInputs(counts map[string]int, asOf market.Date) string {
-	count := func(name string) string { return comma(counts[name]) }
+	count := func(name string) string { return prose.Comma(counts[name]) }
 	var parts []string
 	if counts["holdings"] > 0 {
 		part := fmt.Sprintf("%s holdings of %s shareholders in %s stocks", count("holdings"), count("shareholders"), count("stocks"))

@@ -13,6 +13,7 @@ import (
 	"github.com/stakegraph/stakegraph/enrich"
 	"github.com/stakegraph/stakegraph/enrich/schedule"
 	"github.com/stakegraph/stakegraph/graphdb"
+	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/loader"
 	"github.com/stakegraph/stakegraph/report"
 )
@@ -69,7 +70,7 @@ func (a *app) loadInbox(ctx context.Context, s *session) (waiting bool, err erro
 		err = a.store(ctx, s, data, false)
 	}
 	if err == nil && !maps.Equal(memory.Files, inbox.Stamps) {
-		a.log.Info().Msgf("new or changed files: %d; changes written: %s", len(inbox.Ready), comma(s.loaded.Written))
+		a.log.Info().Msgf("new or changed files: %d; changes written: %s", len(inbox.Ready), prose.Comma(s.loaded.Written))
 		memory.Files = inbox.Stamps
 		err = s.writer.Remember(ctx, memory)
 	}

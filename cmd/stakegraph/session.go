@@ -10,6 +10,7 @@ import (
 	"github.com/stakegraph/stakegraph/graphdb"
 	"github.com/stakegraph/stakegraph/loader"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // source says where a command's data comes from.
@@ -173,7 +174,7 @@ func (a *app) warn(notes []string) {
 }
 
 // analysis gathers the session's results for a report or a summary.
-func (s *session) analysis(ctx context.Context, asOf market.Date) (*market.Analysis, error) {
+func (s *session) analysis(ctx context.Context, asOf market.Date) (*result.Analysis, error) {
 	var db *graphdb.DB
 	if s.writer != nil {
 		db = s.writer.DB
@@ -191,7 +192,7 @@ func (s *session) analysis(ctx context.Context, asOf market.Date) (*market.Analy
 }
 
 // analyse gathers what a report shows. The database, if any, is the runner's store.
-func analyse(ctx context.Context, runner *enrich.Runner, db *graphdb.DB, asOf market.Date) (*market.Analysis, error) {
+func analyse(ctx context.Context, runner *enrich.Runner, db *graphdb.DB, asOf market.Date) (*result.Analysis, error) {
 	analysis, err := runner.Analysis(ctx, asOf)
 	if err != nil {
 		return nil, err

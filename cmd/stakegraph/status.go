@@ -13,6 +13,7 @@ import (
 	"github.com/stakegraph/stakegraph/enrich"
 	"github.com/stakegraph/stakegraph/graphdb"
 	"github.com/stakegraph/stakegraph/graphdb/local"
+	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/market"
 )
 
@@ -139,7 +140,7 @@ func loadedRows(s *status) (rows [][]string) {
 		if kind == market.KindHoldings && dates[len(dates)-1] > s.AsOf {
 			span += " (held back after " + s.AsOf.String() + ")"
 		}
-		rows = append(rows, []string{string(kind), comma(total), span})
+		rows = append(rows, []string{string(kind), prose.Comma(total), span})
 	}
 	return rows
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // Diff is what changed between two dates.
@@ -35,12 +36,12 @@ func Job() job.Job {
 		Name: "change", Version: 1, Needs: []market.Kind{market.KindHoldings},
 		After: []string{"holders", "stocks"}, Looks: job.AtPrevious,
 		Settings: func(s *config.Settings) any { return s.Control },
-		Run: func(ctx context.Context, in *job.Input) (*market.Result, error) {
+		Run: func(ctx context.Context, in *job.Input) (*result.Result, error) {
 			d, err := Compare(ctx, in.Before, in, reportRows)
 			if err != nil {
 				return nil, err
 			}
-			return &market.Result{Summary: d.Summary(), Findings: d.Findings(), Figures: d.Figures(reportRows)}, nil
+			return &result.Result{Summary: d.Summary(), Findings: d.Findings(), Figures: d.Figures(reportRows)}, nil
 		},
 	}
 }

@@ -16,17 +16,18 @@ import (
 	"github.com/stakegraph/stakegraph/enrich/network"
 	"github.com/stakegraph/stakegraph/internal/synth"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 func inputAt(t *testing.T, data *market.Dataset, date market.Date, seed uint64) *job.Input {
-	in := &job.Input{AsOf: date, Settings: config.Default(), Upstream: map[string]*market.Result{}}
+	in := &job.Input{AsOf: date, Settings: config.Default(), Upstream: map[string]*result.Result{}}
 	in.Settings.Seed = seed
 	in.Snapshot = data.Snapshot(date, in.Settings.Holdings.Rules())
 	for _, j := range []job.Job{network.Holders(), network.Stocks()} {
-		result, err := j.Run(t.Context(), in)
+		got, err := j.Run(t.Context(), in)
 		require.NoError(t, err)
-		result.Sort()
-		in.Upstream[j.Name] = result
+		got.Sort()
+		in.Upstream[j.Name] = got
 	}
 	return in
 }
@@ -176,17 +177,17 @@ func TestPortfoliosAreComparedByManager(t *testing.T) {
 }
 
 // partition reads communities from words whose letters are their members.
-func partition(words string) *market.Result {
-	r := &market.Result{CommunityColumn: "community"}
-	table := market.Table{Label: market.Stock, Columns: []market.Column{market.IntColumn("community", nil)}}
+func partition(words string) *result.Result {
+	r := &result.Result{CommunityColumn: "community"}
+	table := result.Table{Label: result.Stock, Columns: []market.Column{market.IntColumn("community", nil)}}
 	for i, word := range strings.Fields(words) {
-		r.Communities = append(r.Communities, market.Community{Number: int64(100 - i), SizeRank: i + 1, Size: len(word), Name: word})
+		r.Communities = append(r.Communities, result.Community{Number: int64(100 - i), SizeRank: i + 1, Size: len(word), Name: word})
 		for _, member := range word {
 			table.IDs = append(table.IDs, string(member))
 			table.Columns[0].Append(int64(100 - i))
 		}
 	}
-	r.Tables = []market.Table{table}
+	r.Tables = []result.Table{table}
 	r.Sort()
 	return r
 }

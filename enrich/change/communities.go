@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // Fate is what became of one or more communities.
@@ -43,11 +43,11 @@ type Community struct {
 // Several communities merged where each gave more than half of its members to one, and one split where
 // several each drew more than half of theirs from it. Of the rest, a community continued as the one with
 // which it shares most, if that is more than half of the smaller. The others dissolved or were born.
-func Classify(before, after *market.Result) []CommunityEvent {
+func Classify(before, after *result.Result) []CommunityEvent {
 	then, now := byNumber(before), byNumber(after)
-	flows := market.MatchCommunities(before, after)
+	flows := result.MatchCommunities(before, after)
 	// Ties go by size rank, since numbers depend on the order in which dates were published.
-	slices.SortFunc(flows, func(a, b market.Flow) int {
+	slices.SortFunc(flows, func(a, b result.Flow) int {
 		return cmp.Or(b.Shared-a.Shared, then[a.From].SizeRank-then[b.From].SizeRank, now[a.To].SizeRank-now[b.To].SizeRank)
 	})
 	sources, heirs := map[int64][]Community{}, map[int64][]Community{}
@@ -111,7 +111,7 @@ func Classify(before, after *market.Result) []CommunityEvent {
 	return events
 }
 
-func byNumber(r *market.Result) map[int64]Community {
+func byNumber(r *result.Result) map[int64]Community {
 	communities := make(map[int64]Community, len(r.Communities))
 	for _, c := range r.Communities {
 		communities[c.Number] = Community{c.Number, c.SizeRank, c.Size, c.Name}

@@ -8,11 +8,13 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // Figures returns a table for each kind of change that occurred, with at most limit rows.
-func (d *Diff) Figures(limit int) []market.Figure {
+func (d *Diff) Figures(limit int) []result.Figure {
 	t := tables{limit: limit}
 	from, to := d.From.String(), d.To.String()
 	renamed := len(d.Controllers) - d.controlCount(Renamed) // they come last
@@ -58,17 +60,17 @@ func (d *Diff) Figures(limit int) []market.Figure {
 
 type tables struct {
 	limit   int
-	figures []market.Figure
+	figures []result.Figure
 }
 
 // addTable adds a table of the first items, which are among total, unless there are none.
 func addTable[T any](t *tables, id, title, caption string, header []string, items []T, total int, row func(T) []string) {
-	figure := market.Figure{ID: id, Title: title, Caption: caption, Header: header}
+	figure := result.Figure{ID: id, Title: title, Caption: caption, Header: header}
 	for _, item := range items[:min(len(items), t.limit)] {
 		figure.Rows = append(figure.Rows, row(item))
 	}
 	if len(figure.Rows) < total {
-		figure.Title += fmt.Sprintf(" (%d of %s)", len(figure.Rows), comma(total))
+		figure.Title += fmt.Sprintf(" (%d of %s)", len(figure.Rows), prose.Comma(total))
 	}
 	if len(figure.Rows) > 0 {
 		t.figures = append(t.figures, figure)

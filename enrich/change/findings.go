@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/dustin/go-humanize"
+	"github.com/stakegraph/stakegraph/internal/prose"
 )
 
 // Summary returns the counts under the names that summary.json gives them.
@@ -52,22 +52,22 @@ func (d *Diff) Findings() []string {
 	h := d.Holdings
 	findings := []string{fmt.Sprintf(
 		"From %s to %s there were %s, %s and %s. A holder that left a top-ten list may not have sold.",
-		d.From, d.To, counted(h.Entries.Count, "entry", "entries"), counted(h.Exits.Count, "exit", "exits"),
-		counted(h.Changes.Count, "change of stake", "changes of stake"))}
+		d.From, d.To, prose.Count(h.Entries.Count, "entry", "entries"), prose.Count(h.Exits.Count, "exit", "exits"),
+		prose.Count(h.Changes.Count, "change of stake", "changes of stake"))}
 	if len(d.Controllers) > d.controlCount(Renamed) {
 		findings = append(findings, d.controlFinding())
 	}
 	if len(d.Renames) > 0 {
 		findings = append(findings, fmt.Sprintf(
 			"Not counted as changes: %s, %s of a controller. These are exits and entries with the same share count; a stake sold whole looks alike.",
-			counted(len(d.Renames), "probable rename", "probable renames"), comma(d.controlCount(Renamed))))
+			prose.Count(len(d.Renames), "probable rename", "probable renames"), prose.Comma(d.controlCount(Renamed))))
 	}
 	for _, n := range d.Networks {
 		findings = append(findings, n.finding())
 	}
 	if h.InNewReports+h.InLapsedReports > 0 {
 		findings = append(findings, fmt.Sprintf("Companies or managers that report at only one of the dates are left out of the entries and exits: %s at the first, %s at the second.",
-			counted(h.InLapsedReports, "holding", "holdings"), comma(h.InNewReports)))
+			prose.Count(h.InLapsedReports, "holding", "holdings"), prose.Comma(h.InNewReports)))
 	}
 	return findings
 }
@@ -82,10 +82,10 @@ func (d *Diff) controlFinding() string {
 		{ChangeAbove, "changed hands through a parent"}, {WithinGroup, "moved within a group"},
 	} {
 		if count := d.controlCount(part.event); count > 0 {
-			parts = append(parts, comma(count)+" "+part.text)
+			parts = append(parts, prose.Comma(count)+" "+part.text)
 		}
 	}
-	return fmt.Sprintf("Control changed at %s: %s.", counted(len(d.Controllers)-d.controlCount(Renamed), "company", "companies"), strings.Join(parts, ", "))
+	return fmt.Sprintf("Control changed at %s: %s.", prose.Count(len(d.Controllers)-d.controlCount(Renamed), "company", "companies"), strings.Join(parts, ", "))
 }
 
 func (n *Network) noun() string {
@@ -101,17 +101,8 @@ func (n *Network) finding() string {
 	}
 	var counts []string
 	for _, fate := range fates() {
-		counts = append(counts, comma(n.Count(fate))+" "+string(fate))
+		counts = append(counts, prose.Comma(n.Count(fate))+" "+string(fate))
 	}
 	return fmt.Sprintf("The network of %s gained %s, lost %s and kept %s; %s more came or went too near the threshold to count. Communities: %s.",
-		n.noun(), counted(len(n.Gained), "link", "links"), comma(len(n.Lost)), comma(n.Kept), comma(n.Borderline), strings.Join(counts, ", "))
-}
-
-func comma(n int) string { return humanize.Comma(int64(n)) }
-
-func counted(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return comma(n) + " " + many
+		n.noun(), prose.Count(len(n.Gained), "link", "links"), prose.Comma(len(n.Lost)), prose.Comma(n.Kept), prose.Comma(n.Borderline), strings.Join(counts, ", "))
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // margin is how far above both dates' thresholds a link's evidence must be for it to count as gained or lost:
@@ -43,12 +44,12 @@ func compareNetworks(name string, before, after *job.Input, renames []Rename) Ne
 	// The earlier result is read under the later names.
 	successor := map[string]string{}
 	for _, r := range renames {
-		if r.Everywhere && now.Links.From == market.Shareholder {
+		if r.Everywhere && now.Links.From == result.Shareholder {
 			successor[r.From.ID] = r.To.ID
 		}
 	}
 	current := func(id string) string { return cmp.Or(successor[id], id) }
-	ends := func(links *market.Links, i int) [2]string {
+	ends := func(links *result.Links, i int) [2]string {
 		a, b := current(links.Sources[i]), current(links.Targets[i])
 		return [2]string{min(a, b), max(a, b)}
 	}
@@ -56,7 +57,7 @@ func compareNetworks(name string, before, after *job.Input, renames []Rename) Ne
 	thresholdThen, _ := then.Number("evidenceThreshold")
 	thresholdNow, _ := now.Number("evidenceThreshold")
 	n.LeastEvidence = max(thresholdThen, thresholdNow) + margin
-	only := func(snapshot *market.Snapshot, own, other *market.Links) (firm []Link, shared int) {
+	only := func(snapshot *market.Snapshot, own, other *result.Links) (firm []Link, shared int) {
 		inOther := make(map[[2]string]bool, len(other.Sources))
 		for i := range other.Sources {
 			inOther[ends(other, i)] = true
@@ -95,8 +96,8 @@ func compareNetworks(name string, before, after *job.Input, renames []Rename) Ne
 	return n
 }
 
-func incomparable(before, after *market.Result) string {
-	for _, r := range []*market.Result{before, after} {
+func incomparable(before, after *result.Result) string {
+	for _, r := range []*result.Result{before, after} {
 		if links, _ := r.Number("links"); r.Links == nil || int(links) > len(r.Links.Sources) {
 			return "it has too many links for all to be stored"
 		}
@@ -107,8 +108,8 @@ func incomparable(before, after *market.Result) string {
 	return ""
 }
 
-func nameOf(s *market.Snapshot, label market.Label, id string) Named {
-	if label == market.Stock {
+func nameOf(s *market.Snapshot, label result.Label, id string) Named {
+	if label == result.Stock {
 		return companyName(s.Stocks.Get(id))
 	}
 	if i, found := s.FindHolder(id); found {
@@ -118,7 +119,7 @@ func nameOf(s *market.Snapshot, label market.Label, id string) Named {
 }
 
 // communitiesWith returns the numbers of the communities that have an end of one of the links.
-func communitiesWith(r *market.Result, links []Link) map[int64]bool {
+func communitiesWith(r *result.Result, links []Link) map[int64]bool {
 	table, numbers := r.Table(r.Links.From), map[int64]bool{}
 	for _, link := range links {
 		for _, id := range []string{link.A.ID, link.B.ID} {
@@ -131,8 +132,8 @@ func communitiesWith(r *market.Result, links []Link) map[int64]bool {
 }
 
 // underNames returns a result's communities with their members' ids translated.
-func underNames(r *market.Result, translate func(string) string) *market.Result {
-	renamed := &market.Result{CommunityColumn: r.CommunityColumn, Communities: r.Communities, Tables: slices.Clone(r.Tables)}
+func underNames(r *result.Result, translate func(string) string) *result.Result {
+	renamed := &result.Result{CommunityColumn: r.CommunityColumn, Communities: r.Communities, Tables: slices.Clone(r.Tables)}
 	for i := range renamed.Tables {
 		table := &renamed.Tables[i]
 		table.IDs = slices.Clone(table.IDs)

@@ -10,6 +10,7 @@ import (
 	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/internal/parallel"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // Job returns the job `control`.
@@ -21,7 +22,7 @@ func Job() job.Job {
 	}
 }
 
-func run(ctx context.Context, in *job.Input) (*market.Result, error) {
+func run(ctx context.Context, in *job.Input) (*result.Result, error) {
 	if !slices.ContainsFunc(in.Snapshot.Rows, func(row market.Holding) bool { return row.Percent > 0 }) {
 		return nil, &job.Skip{Reason: "the holdings give no percentages, and control cannot be told from share counts alone"}
 	}
@@ -35,13 +36,13 @@ func run(ctx context.Context, in *job.Input) (*market.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	result := &market.Result{Tables: []market.Table{table}, Links: s.links(), Stages: watch.Stages}
-	s.describe(result, in.Settings.Control.Dominant)
+	out := &result.Result{Tables: []result.Table{table}, Links: s.links(), Stages: watch.Stages}
+	s.describe(out, in.Settings.Control.Dominant)
 	watch.Lap("tables")
-	return result, nil
+	return out, nil
 }
 
-func (s *Structure) table(ctx context.Context) (market.Table, error) {
+func (s *Structure) table(ctx context.Context) (result.Table, error) {
 	n := len(s.snapshot.Stocks)
 	texts := func() []string { return make([]string, n) }
 	ids, largest, tiers, nearest, top, topIDs, ends := texts(), texts(), texts(), texts(), texts(), texts(), texts()
@@ -54,7 +55,7 @@ func (s *Structure) table(ctx context.Context) (market.Table, error) {
 			top[i], topIDs[i], ends[i] = ultimate.Name, ultimate.ID, d.End.String()
 		}
 	})
-	return market.Table{Label: market.Stock, IDs: ids, Columns: []market.Column{
+	return result.Table{Label: result.Stock, IDs: ids, Columns: []market.Column{
 		market.TextColumn("largestHolder", largest),
 		market.TextColumn("controlTier", tiers),
 		market.TextColumn("controller", nearest),
@@ -98,7 +99,7 @@ func (s *Structure) companiesAbove() [][]string {
 }
 
 // links places the links in the order of their ids by counting, which spares sorting a million texts.
-func (s *Structure) links() *market.Links {
+func (s *Structure) links() *result.Links {
 	decisions := s.Decisions[:len(s.snapshot.Stocks)]
 	next := make([]int32, len(s.snapshot.Holders)+1)
 	for i := range decisions {
@@ -121,8 +122,8 @@ func (s *Structure) links() *market.Links {
 		sources[at], targets[at] = s.snapshot.Holders[holder].ID, s.snapshot.Stocks[stock].ID
 		tiers[at], percents[at] = d.Tier.String(), Rounded(d.Percent)
 	}
-	return &market.Links{
-		Type: "CONTROLS", From: market.Shareholder, To: market.Stock, Sources: sources, Targets: targets,
+	return &result.Links{
+		Type: "CONTROLS", From: result.Shareholder, To: result.Stock, Sources: sources, Targets: targets,
 		Columns: []market.Column{market.FloatColumn("percent", percents), market.TextColumn("tier", tiers)},
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/internal/synth"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 func newest(data *market.Dataset) *job.Input {
@@ -20,10 +21,10 @@ func newest(data *market.Dataset) *job.Input {
 	return &job.Input{Settings: settings, Snapshot: data.Snapshot(dates[len(dates)-1], settings.Holdings.Rules())}
 }
 
-func run(t testing.TB, in *job.Input) *market.Result {
-	result, err := control.Job().Run(t.Context(), in)
+func run(t testing.TB, in *job.Input) *result.Result {
+	got, err := control.Job().Run(t.Context(), in)
 	require.NoError(t, err)
-	return result
+	return got
 }
 
 func owners(t *testing.T, in *job.Input, company string) *control.Owners {
@@ -39,7 +40,7 @@ func owners(t *testing.T, in *job.Input, company string) *control.Owners {
 func TestPlantedControllersAreFound(t *testing.T) {
 	for _, m := range []*synth.Market{synth.Generate(synth.Options{Seed: 1, Stocks: 4000, Quarters: 2}), synth.Register(30_000, 1)} {
 		in := newest(m.Dataset())
-		result := run(t, in)
+		got := run(t, in)
 		asStock := map[string]string{}
 		for _, pair := range in.Snapshot.ActsAs {
 			asStock[pair.Holder] = pair.Stock
@@ -50,9 +51,9 @@ func TestPlantedControllersAreFound(t *testing.T) {
 				want[stock] = cmp.Or(asStock[m.HolderID(holder)], m.HolderID(holder))
 			}
 		}
-		require.Equal(t, want, result.Tables[0].Column("ultimateControllerId").Texts)
-		require.True(t, slices.IsSorted(result.Links.Sources))
-		require.LessOrEqual(t, slices.Max(result.Links.Column("percent").Floats), 100.0)
+		require.Equal(t, want, got.Tables[0].Column("ultimateControllerId").Texts)
+		require.True(t, slices.IsSorted(got.Links.Sources))
+		require.LessOrEqual(t, slices.Max(got.Links.Column("percent").Floats), 100.0)
 	}
 }
 

@@ -7,10 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/stakegraph/stakegraph/algorithms/control"
-	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/internal/prose"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 const (
@@ -52,7 +51,7 @@ func (s *Structure) census() *census {
 	return c
 }
 
-func (s *Structure) describe(r *market.Result, dominant float64) {
+func (s *Structure) describe(r *result.Result, dominant float64) {
 	c := s.census()
 	groups := c.largestGroups()
 	r.Summary = map[string]any{
@@ -63,7 +62,7 @@ func (s *Structure) describe(r *market.Result, dominant float64) {
 		"indirectStakes": s.register.Indirect, "scaledCompanies": len(s.register.Scaled),
 	}
 	r.Findings = s.findings(c, groups, dominant)
-	r.Figures = []market.Figure{c.blocChart(dominant)}
+	r.Figures = []result.Figure{c.blocChart(dominant)}
 	if len(groups) > 0 {
 		r.Figures = append(r.Figures, s.groupTable(c, groups))
 	}
@@ -85,10 +84,10 @@ func (c *census) largestGroups() []int32 {
 
 func (s *Structure) findings(c *census, groups []int32, dominant float64) []string {
 	findings := []string{fmt.Sprintf("Of %s companies, %s have a majority owner, %s a dominant one with %g%% or more, and %s are dispersed.",
-		comma(len(s.snapshot.Stocks)), comma(c.tiers[control.Majority]), comma(c.tiers[control.Dominant]), dominant, comma(c.tiers[control.Dispersed]))}
+		prose.Comma(len(s.snapshot.Stocks)), prose.Comma(c.tiers[control.Majority]), prose.Comma(c.tiers[control.Dominant]), dominant, prose.Comma(c.tiers[control.Dispersed]))}
 	if len(groups) > 0 {
 		findings = append(findings, fmt.Sprintf("The largest group is that of %s, with %s companies.",
-			s.Party(groups[0]).Name, comma(int(c.groupSize[groups[0]]))))
+			s.Party(groups[0]).Name, prose.Comma(int(c.groupSize[groups[0]]))))
 	}
 	for _, note := range []struct {
 		count int
@@ -103,49 +102,49 @@ func (s *Structure) findings(c *census, groups []int32, dominant float64) []stri
 		{s.register.Indirect, "Stakes that a chain explains, which were taken as indirect and not counted twice: %s."},
 	} {
 		if note.count > 0 {
-			findings = append(findings, fmt.Sprintf(note.text, comma(note.count)))
+			findings = append(findings, fmt.Sprintf(note.text, prose.Comma(note.count)))
 		}
 	}
 	if scaled := s.register.Scaled; len(scaled) > 0 {
 		findings = append(findings, fmt.Sprintf("Companies whose stakes total over 100%% with no chain to explain it, and were scaled down: %s, such as %s.",
-			comma(len(scaled)), s.names(scaled[:min(len(scaled), examples)], ", ")))
+			prose.Comma(len(scaled)), s.names(scaled[:min(len(scaled), examples)], ", ")))
 	}
 	return findings
 }
 
-func (c *census) blocChart(dominant float64) market.Figure {
-	bars := market.Series{Name: "companies", Style: market.Bars, Y: c.blocs[:]}
+func (c *census) blocChart(dominant float64) result.Figure {
+	bars := result.Series{Name: "companies", Style: result.Bars, Y: c.blocs[:]}
 	for i := range c.blocs {
 		bars.X = append(bars.X, blocWidth*(float64(i)+0.5))
 	}
-	return market.Figure{
+	return result.Figure{
 		ID: "largest-blocs", Title: "How firmly companies are held",
 		Caption: "A bloc is a holder's own stake plus those of the companies that it controls. Each company counts once, by its controller's bloc or else its largest.",
-		X:       market.Axis{Label: "bloc, percent"}, Y: market.Axis{Label: "companies"},
-		Series: []market.Series{bars}, Marks: []market.Mark{{Label: "dominant", At: dominant}, {Label: "majority", At: 50}},
+		X:       result.Axis{Label: "bloc, percent"}, Y: result.Axis{Label: "companies"},
+		Series: []result.Series{bars}, Marks: []result.Mark{{Label: "dominant", At: dominant}, {Label: "majority", At: 50}},
 	}
 }
 
-func (s *Structure) groupTable(c *census, groups []int32) market.Figure {
+func (s *Structure) groupTable(c *census, groups []int32) result.Figure {
 	members := make([][]int32, len(groups))
 	for stock, d := range s.Decisions[:len(s.snapshot.Stocks)] {
 		if i := slices.Index(groups, d.Ultimate); i >= 0 && len(members[i]) < examples {
 			members[i] = append(members[i], int32(stock))
 		}
 	}
-	figure := market.Figure{
+	figure := result.Figure{
 		ID: "largest-groups", Title: "The largest groups", Caption: "Ultimate controllers, by the number of companies under them.",
 		Header: []string{"ultimate controller", "companies", "chain ends", "for example"},
 	}
 	for i, top := range groups {
 		figure.Rows = append(figure.Rows, []string{
-			s.Party(top).Name, comma(int(c.groupSize[top])), s.Decisions[members[i][0]].End.String(), s.names(members[i], ", "),
+			s.Party(top).Name, prose.Comma(int(c.groupSize[top])), s.Decisions[members[i][0]].End.String(), s.names(members[i], ", "),
 		})
 	}
 	return figure
 }
 
-func (s *Structure) chainTable(stocks []int32, above [][]string) market.Figure {
+func (s *Structure) chainTable(stocks []int32, above [][]string) result.Figure {
 	var byLength [longestChain + 1][]int32
 	for _, stock := range stocks {
 		if same := &byLength[len(above[stock])]; len(*same) < tableRows {
@@ -154,7 +153,7 @@ func (s *Structure) chainTable(stocks []int32, above [][]string) market.Figure {
 	}
 	slices.Reverse(byLength[:])
 	longest := slices.Concat(byLength[:]...)
-	figure := market.Figure{
+	figure := result.Figure{
 		ID: "longest-chains", Title: "The longest chains of control",
 		Caption: "Each party is controlled by the next. The stake is the product of the blocs along the chain: what control costs its ultimate holder.",
 		Header:  []string{"company", "chain of control", "stake along the chain, %"},
@@ -176,5 +175,3 @@ func (s *Structure) names(nodes []int32, separator string) string {
 	}
 	return strings.Join(names, separator)
 }
-
-func comma(n int) string { return humanize.Comma(int64(n)) }

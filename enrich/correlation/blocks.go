@@ -14,6 +14,7 @@ import (
 	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // Blocks returns the job that orders stocks so that those that move together are neighbours, and cuts the order
@@ -42,7 +43,7 @@ type arrangement struct {
 	seriation.Blocks
 }
 
-func runBlocks(ctx context.Context, in *job.Input) (*market.Result, error) {
+func runBlocks(ctx context.Context, in *job.Input) (*result.Result, error) {
 	watch := job.StartStopwatch()
 	ids, links, err := pairsAboveCutoff(ctx, in)
 	if err != nil {
@@ -58,10 +59,10 @@ func runBlocks(ctx context.Context, in *job.Input) (*market.Result, error) {
 	}
 	watch.Lap("annealing")
 	a.Blocks = seriation.Cut(a.pulls, a.Order)
-	result := a.result(ids, in.Settings.Correlation.Blocks.Cutoff)
+	out := a.result(ids, in.Settings.Correlation.Blocks.Cutoff)
 	watch.Lap("cut")
-	result.Stages = watch.Stages
-	return result, nil
+	out.Stages = watch.Stages
+	return out, nil
 }
 
 func pairsAboveCutoff(ctx context.Context, in *job.Input) (ids []string, links rmt.Links, err error) {
@@ -87,12 +88,12 @@ func pairsAboveCutoff(ctx context.Context, in *job.Input) (ids []string, links r
 
 // communitiesOf returns each stock's community by its size rank, which unlike its number does not depend on what was
 // published before.
-func communitiesOf(correlation *market.Result, ids []string) []int64 {
+func communitiesOf(correlation *result.Result, ids []string) []int64 {
 	ranks, rankOf := slices.Repeat([]int64{-1}, len(ids)), map[int64]int64{}
 	for _, c := range correlation.Communities {
 		rankOf[c.Number] = int64(c.SizeRank)
 	}
-	table := correlation.Table(market.Stock)
+	table := correlation.Table(result.Stock)
 	for row, number := range table.Column(correlation.CommunityColumn).Ints {
 		if stock, found := slices.BinarySearch(ids, table.IDs[row]); found && number >= 0 {
 			ranks[stock] = rankOf[number]

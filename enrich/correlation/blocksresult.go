@@ -9,10 +9,13 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/stakegraph/stakegraph/internal/lists"
+	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
-func (a *arrangement) result(ids []string, cutoff float64) *market.Result {
+func (a *arrangement) result(ids []string, cutoff float64) *result.Result {
 	positions, blocks := make([]int64, len(ids)), slices.Repeat([]int64{-1}, len(ids))
 	for at, stock := range a.Order {
 		positions[stock] = int64(at + 1)
@@ -20,8 +23,8 @@ func (a *arrangement) result(ids []string, cutoff float64) *market.Result {
 			blocks[stock] = int64(block + 1)
 		}
 	}
-	result := &market.Result{
-		Tables: []market.Table{{Label: market.Stock, IDs: ids, Columns: []market.Column{
+	out := &result.Result{
+		Tables: []result.Table{{Label: result.Stock, IDs: ids, Columns: []market.Column{
 			market.IntColumn("correlationOrder", positions), market.IntColumn("correlationBlock", blocks),
 		}}},
 		Summary: map[string]any{
@@ -30,35 +33,35 @@ func (a *arrangement) result(ids []string, cutoff float64) *market.Result {
 		},
 	}
 	if len(a.Ends) == 0 {
-		result.Findings = []string{fmt.Sprintf("No pair of stocks is above the cutoff of %g, so there are no blocks and the order is that of the codes.", cutoff)}
-		return result
+		out.Findings = []string{fmt.Sprintf("No pair of stocks is above the cutoff of %g, so there are no blocks and the order is that of the codes.", cutoff)}
+		return out
 	}
 	ordered := a.Ends[len(a.Ends)-1]
-	result.Findings = []string{fmt.Sprintf("Ordered so that those that move together are neighbours, %s fall into %s; the largest: %s.",
-		count(ordered, "stock"), count(len(a.Ends), "block"), a.largestBlocks())}
+	out.Findings = []string{fmt.Sprintf("Ordered so that those that move together are neighbours, %s fall into %s; the largest: %s.",
+		prose.Count(ordered, "stock", "stocks"), prose.Count(len(a.Ends), "block", "blocks"), a.largestBlocks())}
 	if nmi, defined := agreement(blocks, a.communities, -1); defined {
-		result.Summary["communityAgreement"] = nmi
-		result.Findings = append(result.Findings, fmt.Sprintf("The blocks agree with the correlation communities to %.2f, on a scale of 0 to 1 (normalised mutual information).", nmi))
+		out.Summary["communityAgreement"] = nmi
+		out.Findings = append(out.Findings, fmt.Sprintf("The blocks agree with the correlation communities to %.2f, on a scale of 0 to 1 (normalised mutual information).", nmi))
 	}
 	if nmi, defined := agreement(blocks, sectorsOf(a.stocks), ""); defined {
-		result.Summary["sectorAgreement"] = nmi
+		out.Summary["sectorAgreement"] = nmi
 	}
 	if ordered < len(ids) {
-		result.Findings = append(result.Findings, fmt.Sprintf("Last in the order and in no block, with no pair above the cutoff of %g: %s.", cutoff, count(len(ids)-ordered, "stock")))
+		out.Findings = append(out.Findings, fmt.Sprintf("Last in the order and in no block, with no pair above the cutoff of %g: %s.", cutoff, prose.Count(len(ids)-ordered, "stock", "stocks")))
 	}
-	result.Findings = append(result.Findings, fmt.Sprintf("The order has an energy of %s, against %s for a random one.",
+	out.Findings = append(out.Findings, fmt.Sprintf("The order has an energy of %s, against %s for a random one.",
 		humanize.CommafWithDigits(a.Energy, 1), humanize.CommafWithDigits(a.fromRandom.Curve[0], 1)))
 	before := a.matrixFigure("unordered-matrix", "the order of their codes", slices.Sorted(slices.Values(a.Order[:ordered])))
-	result.Figures = []market.Figure{before, a.matrixFigure("block-matrix", "the annealed order", a.Order[:ordered]), a.blockTable(), {
-		ID: "energy", Title: "Energy while annealing", X: market.Axis{Label: "Sweep"}, Y: market.Axis{Label: "Energy"},
+	out.Figures = []result.Figure{before, a.matrixFigure("block-matrix", "the annealed order", a.Order[:ordered]), a.blockTable(), {
+		ID: "energy", Title: "Energy while annealing", X: result.Axis{Label: "Sweep"}, Y: result.Axis{Label: "Energy"},
 		Caption: "The sum of each pair's correlation times its distance in the order. Where the two runs end close together, the order owes little to its start.",
-		Series:  []market.Series{thinned("From a random order", a.fromRandom.Curve), thinned("Sorted by community", a.fromSorted.Curve)},
+		Series:  []result.Series{thinned("From a random order", a.fromRandom.Curve), thinned("Sorted by community", a.fromSorted.Curve)},
 	}}
-	return result
+	return out
 }
 
 // matrixFigure draws the pairs above the cutoff, averaged over squares, for an order of the stocks that have any.
-func (a *arrangement) matrixFigure(id, orderName string, order []int32) market.Figure {
+func (a *arrangement) matrixFigure(id, orderName string, order []int32) result.Figure {
 	const mostCells = 160
 	side := (len(order) + mostCells - 1) / mostCells
 	matrix, cell := make([][]float64, (len(order)+side-1)/side), make([]int, len(a.stocks))
@@ -76,10 +79,10 @@ func (a *arrangement) matrixFigure(id, orderName string, order []int32) market.F
 	for _, row := range matrix {
 		roundAll(row)
 	}
-	axis := market.Axis{Label: "Stocks in " + orderName}
-	return market.Figure{
+	axis := result.Axis{Label: "Stocks in " + orderName}
+	return result.Figure{
 		ID: id, Title: "Correlations of stocks in " + orderName, X: axis, Y: axis, Matrix: matrix,
-		Caption: fmt.Sprintf("Only pairs above the cutoff are drawn, with %s to a row or column. A square on the diagonal is a block.", count(side, "stock")),
+		Caption: fmt.Sprintf("Only pairs above the cutoff are drawn, with %s to a row or column. A square on the diagonal is a block.", prose.Count(side, "stock", "stocks")),
 	}
 }
 
@@ -87,7 +90,7 @@ func (a *arrangement) matrixFigure(id, orderName string, order []int32) market.F
 func (a *arrangement) members() (blocks []market.Companies) {
 	strengths, start := a.pulls.Strengths(), 0
 	for _, end := range a.Ends {
-		blocks = append(blocks, pick(a.stocks, slices.SortedStableFunc(slices.Values(a.Order[start:end]), func(i, j int32) int {
+		blocks = append(blocks, lists.Pick(a.stocks, slices.SortedStableFunc(slices.Values(a.Order[start:end]), func(i, j int32) int {
 			return cmp.Compare(strengths[j], strengths[i])
 		})))
 		start = end
@@ -108,13 +111,13 @@ func (a *arrangement) largestBlocks() string {
 	slices.SortStableFunc(blocks, func(x, y market.Companies) int { return len(y) - len(x) })
 	var described []string
 	for _, members := range blocks[:min(3, len(blocks))] {
-		described = append(described, fmt.Sprintf("%s (%s)", count(len(members), "stock"), cmp.Or(sectorMix(members), firstNames(members))))
+		described = append(described, fmt.Sprintf("%s (%s)", prose.Count(len(members), "stock", "stocks"), cmp.Or(sectorMix(members), firstNames(members))))
 	}
 	return strings.Join(described, "; ")
 }
 
-func (a *arrangement) blockTable() market.Figure {
-	table := market.Figure{
+func (a *arrangement) blockTable() result.Figure {
+	table := result.Figure{
 		ID: "blocks", Title: "Blocks", Header: []string{"Block", "Positions", "Stocks", "Leading sectors", "Most strongly tied"},
 		Caption: "The order is cut where its contiguous blocks have the highest modularity.",
 	}

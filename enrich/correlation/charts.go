@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/stakegraph/stakegraph/algorithms/rmt"
-	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // bins are equal intervals between two bounds.
@@ -16,8 +16,8 @@ type bins struct {
 func (b bins) width() float64 { return (b.high - b.low) / float64(b.count) }
 
 // series draws a function of each bin's bounds at its centre.
-func (b bins) series(name string, style market.Style, height func(bin int, from, to float64) float64) market.Series {
-	s := market.Series{Name: name, Style: style}
+func (b bins) series(name string, style result.Style, height func(bin int, from, to float64) float64) result.Series {
+	s := result.Series{Name: name, Style: style}
 	for bin := range b.count {
 		from := b.low + float64(bin)*b.width()
 		s.X, s.Y = append(s.X, rounded(from+b.width()/2)), append(s.Y, rounded(height(bin, from, from+b.width())))
@@ -26,7 +26,7 @@ func (b bins) series(name string, style market.Style, height func(bin int, from,
 }
 
 // density draws the distribution of values. Those outside the bins count in the total.
-func (b bins) density(name string, style market.Style, values []float64) market.Series {
+func (b bins) density(name string, style result.Style, values []float64) result.Series {
 	counts, perUnit := make([]int, b.count), 1/b.width()
 	for _, value := range values {
 		if value >= b.low && value <= b.high {
@@ -39,13 +39,13 @@ func (b bins) density(name string, style market.Style, values []float64) market.
 }
 
 // law draws the density of a distribution function, averaged over each bin as that of data would be.
-func (b bins) law(name string, cdf func(float64) float64) market.Series {
-	return b.series(name, market.Line, func(_ int, from, to float64) float64 { return (cdf(to) - cdf(from)) / (to - from) })
+func (b bins) law(name string, cdf func(float64) float64) result.Series {
+	return b.series(name, result.Line, func(_ int, from, to float64) float64 { return (cdf(to) - cdf(from)) / (to - from) })
 }
 
 // numbered draws values against their positions, counted from first.
-func numbered(name string, style market.Style, first int, values []float64) market.Series {
-	s := market.Series{Name: name, Style: style}
+func numbered(name string, style result.Style, first int, values []float64) result.Series {
+	s := result.Series{Name: name, Style: style}
 	for i, value := range values {
 		s.X, s.Y = append(s.X, float64(first+i)), append(s.Y, rounded(value))
 	}
@@ -63,8 +63,8 @@ func roundAll(values []float64) []float64 {
 }
 
 // thinned draws a line through a few hundred of the values, the last among them.
-func thinned(name string, values []float64) market.Series {
-	s := market.Series{Name: name, Style: market.Line}
+func thinned(name string, values []float64) result.Series {
+	s := result.Series{Name: name, Style: result.Line}
 	for _, i := range append(rmt.Sample(len(values)-1, drawnPoints), len(values)-1) {
 		s.X, s.Y = append(s.X, float64(i)), append(s.Y, rounded(values[i]))
 	}

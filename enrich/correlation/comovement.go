@@ -9,7 +9,9 @@ import (
 	"github.com/stakegraph/stakegraph/algorithms/rmt"
 	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/enrich/job"
+	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 const stocksJob = "stocks"
@@ -30,7 +32,7 @@ func Comovement() job.Job {
 	}
 }
 
-func runComovement(ctx context.Context, in *job.Input) (*market.Result, error) {
+func runComovement(ctx context.Context, in *job.Input) (*result.Result, error) {
 	watch, ownership := job.StartStopwatch(), in.Upstream[stocksJob]
 	if len(ownership.Links.Sources) == 0 {
 		return nil, &job.Skip{Reason: "no stocks are linked by their owners, so there is nothing to compare"}
@@ -42,7 +44,7 @@ func runComovement(ctx context.Context, in *job.Input) (*market.Result, error) {
 	watch.Lap("returns")
 	links := pricedLinks(ownership.Links, p.stocks)
 	if len(links.From) == 0 {
-		return nil, &job.Skip{Reason: fmt.Sprintf("of %s linked by their owners, none has enough prices for both", count(len(ownership.Links.Sources), "pair"))}
+		return nil, &job.Skip{Reason: fmt.Sprintf("of %s linked by their owners, none has enough prices for both", prose.Count(len(ownership.Links.Sources), "pair", "pairs"))}
 	}
 	sectors, unknown := numberSectors(p.stocks)
 	effect, err := rmt.Comovement(ctx, p.Returns, sectors, links, rmt.ComovementOptions{Permutations: in.Settings.Correlation.Permutations, Seed: in.Settings.Seed})
@@ -53,30 +55,30 @@ func runComovement(ctx context.Context, in *job.Input) (*market.Result, error) {
 	}
 	watch.Lap("permutations")
 
-	result := &market.Result{
+	out := &result.Result{
 		Summary: map[string]any{
 			"linkedPairs": effect.Pairs, "linkedCorrelation": effect.Linked, "unlinkedCorrelation": effect.Unlinked,
 			"difference": effect.Difference, "low": effect.Low, "high": effect.High, "p": effect.P, "found": significant(effect) && effect.Difference > 0,
 			"permutations": len(effect.Permuted), "from": p.first().String(), "to": p.last().String(),
 		},
-		Stages: watch.Stages, Findings: []string{verdict(effect, unknown < p.Stocks())}, Figures: []market.Figure{permutationFigure(effect)},
+		Stages: watch.Stages, Findings: []string{verdict(effect, unknown < p.Stocks())}, Figures: []result.Figure{permutationFigure(effect)},
 	}
 	if validated, stated := ownership.Summary["validated"].(bool); stated && !validated {
-		result.Findings = append(result.Findings, "The ownership links behind this are not validated: svn.test keeps overlaps that chance explains.")
+		out.Findings = append(out.Findings, "The ownership links behind this are not validated: svn.test keeps overlaps that chance explains.")
 	}
 	if unknown == p.Stocks() {
-		result.Findings = append(result.Findings, "No sectors are loaded, so a shared industry may be what moves linked stocks together; load a companies table with a sector column to rule that out.")
+		out.Findings = append(out.Findings, "No sectors are loaded, so a shared industry may be what moves linked stocks together; load a companies table with a sector column to rule that out.")
 	} else if unknown > 0 {
-		result.Findings = append(result.Findings, fmt.Sprintf("Taken as one sector, because theirs is not known: %s.", count(unknown, "stock")))
+		out.Findings = append(out.Findings, fmt.Sprintf("Taken as one sector, because theirs is not known: %s.", prose.Count(unknown, "stock", "stocks")))
 	}
-	result.Findings = append(result.Findings, fmt.Sprintf(
+	out.Findings = append(out.Findings, fmt.Sprintf(
 		"This uses the returns from %s to %s, and those of the %s%s that have prices and unlinked peers. It shows association, not cause.",
-		p.first(), p.last(), count(len(ownership.Links.Sources), "ownership link"), dated(ownership.AsOf)))
-	return result, nil
+		p.first(), p.last(), prose.Count(len(ownership.Links.Sources), "ownership link", "ownership links"), dated(ownership.AsOf)))
+	return out, nil
 }
 
 // pricedLinks keeps the links between stocks of the panel.
-func pricedLinks(all *market.Links, stocks market.Companies) (links rmt.Links) {
+func pricedLinks(all *result.Links, stocks market.Companies) (links rmt.Links) {
 	for k, source := range all.Sources {
 		from, fromPriced := stocks.Find(source)
 		if to, toPriced := stocks.Find(all.Targets[k]); fromPriced && toPriced {
@@ -115,18 +117,18 @@ func verdict(effect rmt.Effect, bySector bool) string {
 	return fmt.Sprintf("Stocks that share owners %s %s: with the market taken out, their correlation is %s against %s, "+
 		"a difference of %s (95%% interval %s to %s; p = %.2g; %s).",
 		how, peers, thousandths(effect.Linked), thousandths(effect.Unlinked),
-		thousandths(effect.Difference), thousandths(effect.Low), thousandths(effect.High), effect.P, count(effect.Pairs, "linked pair"))
+		thousandths(effect.Difference), thousandths(effect.Low), thousandths(effect.High), effect.P, prose.Count(effect.Pairs, "linked pair", "linked pairs"))
 }
 
-func permutationFigure(effect rmt.Effect) market.Figure {
+func permutationFigure(effect rmt.Effect) result.Figure {
 	const margin = 1e-3
 	span := bins{min(slices.Min(effect.Permuted), effect.Difference) - margin, max(slices.Max(effect.Permuted), effect.Difference) + margin, 80}
-	return market.Figure{
+	return result.Figure{
 		ID: "permutations", Title: "Ownership against co-movement",
 		Caption: "What the difference comes to when stocks are shuffled within their sectors. An observed difference outside these is not chance.",
-		X:       market.Axis{Label: "Residual correlation of linked pairs, less that of unlinked ones"}, Y: market.Axis{Label: "Density"},
-		Series: []market.Series{span.density("Shuffled", market.Bars, effect.Permuted)},
-		Marks:  []market.Mark{{Label: "Observed", At: effect.Difference}},
+		X:       result.Axis{Label: "Residual correlation of linked pairs, less that of unlinked ones"}, Y: result.Axis{Label: "Density"},
+		Series: []result.Series{span.density("Shuffled", result.Bars, effect.Permuted)},
+		Marks:  []result.Mark{{Label: "Observed", At: effect.Difference}},
 	}
 }
 

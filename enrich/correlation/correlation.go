@@ -14,7 +14,9 @@ import (
 	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/enrich/network"
+	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 const correlationJob = "correlation"
@@ -30,7 +32,7 @@ func Network() job.Job {
 				Threshold float64 `key:"correlation.threshold"`
 			}{s.Correlation.Threshold}}
 		},
-		Run: func(ctx context.Context, in *job.Input) (*market.Result, error) {
+		Run: func(ctx context.Context, in *job.Input) (*result.Result, error) {
 			if len(in.Correlations) > 0 && len(in.Prices.Days) == 0 {
 				return fromReadyMade(ctx, in)
 			}
@@ -48,7 +50,7 @@ type filtered struct {
 	market   *rmt.Market // nil where the first mode is no market
 }
 
-func fromPrices(ctx context.Context, in *job.Input) (*market.Result, error) {
+func fromPrices(ctx context.Context, in *job.Input) (*result.Result, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel() // stops the diagnostics after an error
 	watch := job.StartStopwatch()
@@ -68,7 +70,7 @@ func fromPrices(ctx context.Context, in *job.Input) (*market.Result, error) {
 	if !in.Past {
 		wait = f.startDiagnostics(ctx)
 	}
-	result, err := f.network(ctx, in, watch)
+	out, err := f.network(ctx, in, watch)
 	if err != nil {
 		return nil, err
 	}
@@ -77,18 +79,18 @@ func fromPrices(ctx context.Context, in *job.Input) (*market.Result, error) {
 		return nil, err
 	}
 	for _, found := range diagnostics {
-		found.addTo(result)
+		found.addTo(out)
 	}
-	leadWithKeyFigures(result.Figures)
-	result.Findings = append(result.Findings, p.leftOut(in.Settings.Correlation.Coverage)...)
+	leadWithKeyFigures(out.Figures)
+	out.Findings = append(out.Findings, p.leftOut(in.Settings.Correlation.Coverage)...)
 	if len(p.sparse)+len(p.constant) > 0 && !in.Past {
-		result.Figures = append(result.Figures, p.leftOutTable(in.Companies))
+		out.Figures = append(out.Figures, p.leftOutTable(in.Companies))
 	}
 	watch.Lap("diagnostics")
-	return result, nil
+	return out, nil
 }
 
-func (f *filtered) network(ctx context.Context, in *job.Input, watch *job.Stopwatch) (*market.Result, error) {
+func (f *filtered) network(ctx context.Context, in *job.Input, watch *job.Stopwatch) (*result.Result, error) {
 	links, err := f.group.Links(ctx, f.settings.Correlation.Threshold)
 	if errors.Is(err, rmt.ErrTooManyLinks) {
 		return nil, market.BadInput("%v; raise correlation.threshold", err)
@@ -108,16 +110,16 @@ func (f *filtered) network(ctx context.Context, in *job.Input, watch *job.Stopwa
 	if f.market != nil {
 		betas = f.market.Betas
 	}
-	result := withProperties(d, links, correlations, links.Values, betas)
+	out := withProperties(d, links, correlations, links.Values, betas)
 	defer watch.Lap("tables")
 	loadings, err := encodeLoadings(idsOf(f.stocks), f.modes.Loadings(0, 1+f.group.Modes))
-	result.Artifacts = append(result.Artifacts, loadings)
-	evidence{summary: f.summary()}.addTo(result)
+	out.Artifacts = append(out.Artifacts, loadings)
+	evidence{summary: f.summary()}.addTo(out)
 	if len(links.From) == 0 {
-		result.Findings = slices.Insert(result.Findings, 0, f.whyNoLinks())
+		out.Findings = slices.Insert(out.Findings, 0, f.whyNoLinks())
 	}
-	result.Findings = slices.Insert(result.Findings, 1, f.modesFinding())
-	return result, err
+	out.Findings = slices.Insert(out.Findings, 1, f.modesFinding())
+	return out, err
 }
 
 // describe finds the communities, PageRank and topology of some links.
@@ -128,7 +130,7 @@ func describe(ctx context.Context, in *job.Input, watch *job.Stopwatch, stocks m
 	}
 	watch.Lap("links")
 	d, err := network.Describe(ctx, &network.Network{
-		Graph: g, Members: []network.Members{{Label: market.Stock, IDs: idsOf(stocks)}},
+		Graph: g, Members: []network.Members{{Label: result.Stock, IDs: idsOf(stocks)}},
 		Node:   func(u int32) network.Node { return network.CompanyNode(stocks[u]) },
 		Prefix: "correlation", Noun: "stocks", Algorithm: community.LPAmPlus, NameBySector: true, Brief: in.Past,
 	}, in.Settings, watch)
@@ -136,15 +138,15 @@ func describe(ctx context.Context, in *job.Input, watch *job.Stopwatch, stocks m
 		return nil, err
 	}
 	d.Summary["stocks"], d.Summary["threshold"] = len(stocks), in.Settings.Correlation.Threshold
-	sectorEvidence(stocks, d.Table(market.Stock).Column(d.CommunityColumn).Ints).addTo(d.Result)
+	sectorEvidence(stocks, d.Table(result.Stock).Column(d.CommunityColumn).Ints).addTo(d.Result)
 	return d, nil
 }
 
 // withProperties adds the links, whose values are their strengths, and the job's own columns.
-func withProperties(d *network.Description, links rmt.Links, correlation, groupCorrelation, marketBeta []float64) *market.Result {
+func withProperties(d *network.Description, links rmt.Links, correlation, groupCorrelation, marketBeta []float64) *result.Result {
 	d.SetLinks("CORRELATED_WITH", links.From, links.To, links.Values,
 		market.FloatColumn("correlation", correlation), market.FloatColumn("groupCorrelation", groupCorrelation))
-	table := d.Table(market.Stock)
+	table := d.Table(result.Stock)
 	table.Columns = append(table.Columns, market.FloatColumn("marketBeta", marketBeta))
 	return d.Result
 }
@@ -162,8 +164,8 @@ func (f *filtered) summary() map[string]any {
 }
 
 func (f *filtered) modesFinding() string {
-	over := fmt.Sprintf("Over %s of %s, from %s to %s,", count(f.Days(), "daily return"), count(f.Stocks(), "stock"), f.first(), f.last())
-	groups := fmt.Sprintf("the noise edge of %.3f leaves %s", f.Noise().Upper(), count(f.group.Modes, "group mode"))
+	over := fmt.Sprintf("Over %s of %s, from %s to %s,", prose.Count(f.Days(), "daily return", "daily returns"), prose.Count(f.Stocks(), "stock", "stocks"), f.first(), f.last())
+	groups := fmt.Sprintf("the noise edge of %.3f leaves %s", f.Noise().Upper(), prose.Count(f.group.Modes, "group mode", "group modes"))
 	switch {
 	case f.modes.AllNoise():
 		return fmt.Sprintf("%s the largest eigenvalue is %.3f, and noise alone reaches about %.3f.", over, f.modes.Values[0], f.Noise().Upper())

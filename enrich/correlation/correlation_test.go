@@ -16,12 +16,13 @@ import (
 	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/internal/synth"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 func inputOf(data *market.Dataset) *job.Input {
 	return &job.Input{
 		Settings: config.Default(), Companies: data.Companies, Prices: data.Prices, Correlations: data.Correlations,
-		Upstream: map[string]*market.Result{},
+		Upstream: map[string]*result.Result{},
 	}
 }
 
@@ -30,26 +31,26 @@ func generated(stocks, days int) *job.Input {
 }
 
 // run keeps the result for the jobs after it, and checks that it can be stored.
-func run(t testing.TB, j job.Job, in *job.Input) *market.Result {
+func run(t testing.TB, j job.Job, in *job.Input) *result.Result {
 	t.Helper()
-	result, err := j.Run(t.Context(), in)
+	got, err := j.Run(t.Context(), in)
 	require.NoError(t, err)
-	in.Upstream[j.Name] = result
-	encoded, err := json.Marshal([]any{result.Summary, result.Figures, result.Communities})
+	in.Upstream[j.Name] = got
+	encoded, err := json.Marshal([]any{got.Summary, got.Figures, got.Communities})
 	require.NoError(t, err, "every number must be finite")
-	require.NotContains(t, string(encoded)+text(result), "NaN")
-	require.NotContains(t, string(encoded)+text(result), "%!")
-	require.NotEmpty(t, result.Findings)
-	return result
+	require.NotContains(t, string(encoded)+text(got), "NaN")
+	require.NotContains(t, string(encoded)+text(got), "%!")
+	require.NotEmpty(t, got.Findings)
+	return got
 }
 
-func text(result *market.Result) string { return strings.Join(result.Findings, "\n") }
+func text(got *result.Result) string { return strings.Join(got.Findings, "\n") }
 
-func figure(t *testing.T, result *market.Result, id string) market.Figure {
+func figure(t *testing.T, got *result.Result, id string) result.Figure {
 	t.Helper()
-	at := slices.IndexFunc(result.Figures, func(f market.Figure) bool { return f.ID == id })
+	at := slices.IndexFunc(got.Figures, func(f result.Figure) bool { return f.ID == id })
 	require.GreaterOrEqual(t, at, 0, "no figure %s", id)
-	return result.Figures[at]
+	return got.Figures[at]
 }
 
 // noise returns independent random walks.
@@ -108,11 +109,11 @@ func TestResultsDoNotDependOnThreads(t *testing.T) {
 
 func TestNoiseGivesNoLinksAndSaysSo(t *testing.T) {
 	in := noise(1, 100, 50)
-	result := run(t, correlation.Network(), in)
-	require.Equal(t, []any{100, 50, 0}, []any{result.Summary["stocks"], result.Summary["returns"], result.Summary["links"]})
-	require.InDelta(t, 5.828, result.Summary["noiseEdge"], 5e-4)
-	require.Contains(t, result.Findings[0], "cannot be told from noise")
-	require.Equal(t, "CORRELATED_WITH", result.Links.Type)
+	got := run(t, correlation.Network(), in)
+	require.Equal(t, []any{100, 50, 0}, []any{got.Summary["stocks"], got.Summary["returns"], got.Summary["links"]})
+	require.InDelta(t, 5.828, got.Summary["noiseEdge"], 5e-4)
+	require.Contains(t, got.Findings[0], "cannot be told from noise")
+	require.Equal(t, "CORRELATED_WITH", got.Links.Type)
 	require.Contains(t, text(run(t, correlation.Blocks(), in)), "no blocks")
 }
 
@@ -143,11 +144,11 @@ func TestStocksLeftOutAreNamedAndMissingReturnsCounted(t *testing.T) {
 	closes[0] = slices.Repeat([]float64{7}, 51)
 	clear(closes[1][:20])
 	closes[2][10], closes[2][20], closes[2][30] = 0, -3, math.NaN()
-	result := run(t, correlation.Network(), in)
-	require.Equal(t, []any{8, 6}, []any{result.Summary["stocks"], result.Summary["missingReturns"]})
-	require.Contains(t, text(result), "constant price or return: 1 stock (AA)")
-	require.Contains(t, text(result), "under 80% of the period's returns: 1 stock (AB)")
-	require.Len(t, figure(t, result, "left-out").Rows, 2)
+	got := run(t, correlation.Network(), in)
+	require.Equal(t, []any{8, 6}, []any{got.Summary["stocks"], got.Summary["missingReturns"]})
+	require.Contains(t, text(got), "constant price or return: 1 stock (AA)")
+	require.Contains(t, text(got), "under 80% of the period's returns: 1 stock (AB)")
+	require.Len(t, figure(t, got, "left-out").Rows, 2)
 }
 
 func TestSettingsChooseThePeriod(t *testing.T) {
@@ -179,7 +180,7 @@ func TestAPastDateHasTheSameNetworkWithoutTheDiagnostics(t *testing.T) {
 	past := run(t, correlation.Network(), in)
 	require.Equal(t, current.Links, past.Links)
 	require.Equal(t, current.Summary["marketShare"], past.Summary["marketShare"])
-	require.Equal(t, current.Table(market.Stock).Column("correlationCommunity"), past.Table(market.Stock).Column("correlationCommunity"))
+	require.Equal(t, current.Table(result.Stock).Column("correlationCommunity"), past.Table(result.Stock).Column("correlationCommunity"))
 	require.NotContains(t, past.Summary, "shareInsideNoise")
 }
 
@@ -196,10 +197,10 @@ func TestTheBenchmarkIsComparedAndIsNoStock(t *testing.T) {
 	index[0] = math.NaN()
 	in.Prices.Stocks, in.Prices.Closes = append(in.Prices.Stocks, "ZZ"), append(in.Prices.Closes, index)
 	in.Settings.Correlation.Benchmark = "zz"
-	result := run(t, correlation.Network(), in)
-	require.Greater(t, result.Summary["benchmarkCorrelation"], 0.98)
-	require.NotContains(t, result.Table(market.Stock).IDs, "ZZ")
-	require.Len(t, figure(t, result, "market-mode").Series, 2)
+	got := run(t, correlation.Network(), in)
+	require.Greater(t, got.Summary["benchmarkCorrelation"], 0.98)
+	require.NotContains(t, got.Table(result.Stock).IDs, "ZZ")
+	require.Len(t, figure(t, got, "market-mode").Series, 2)
 
 	in.Settings.Correlation.Benchmark = "SPX"
 	_, err := correlation.Network().Run(t.Context(), in)
@@ -214,10 +215,10 @@ func TestReadyMadeCorrelationsAreTheLinks(t *testing.T) {
 			{A: "D", B: "E", Value: 0.5}, {A: "D", B: "foxtrotltd", Value: 0.4}, {A: "E", B: "F", Value: 0.3}, {A: "E", B: "foxtrotltd", Value: 0.9},
 		},
 	})
-	result := run(t, correlation.Network(), in)
-	require.Equal(t, []float64{0.8, 0.7, 0.6, 0.5, 0.4, 0.3}, result.Links.Column("correlation").Floats)
-	require.Equal(t, []int64{1, 1, 1, 2, 2, 2}, result.Table(market.Stock).Column("correlationCommunity").Ints)
-	require.Equal(t, []int64{1, 1, 1, 2, 2, 2}, run(t, correlation.Blocks(), in).Table(market.Stock).Column("correlationBlock").Ints)
+	got := run(t, correlation.Network(), in)
+	require.Equal(t, []float64{0.8, 0.7, 0.6, 0.5, 0.4, 0.3}, got.Links.Column("correlation").Floats)
+	require.Equal(t, []int64{1, 1, 1, 2, 2, 2}, got.Table(result.Stock).Column("correlationCommunity").Ints)
+	require.Equal(t, []int64{1, 1, 1, 2, 2, 2}, run(t, correlation.Blocks(), in).Table(result.Stock).Column("correlationBlock").Ints)
 }
 
 func TestNewerOrDamagedLoadingsAreRefused(t *testing.T) {

@@ -12,19 +12,19 @@ import (
 
 	"github.com/stakegraph/stakegraph/algorithms/rmt"
 	"github.com/stakegraph/stakegraph/config"
-	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // evidence is what one diagnostic adds to a result.
 type evidence struct {
 	summary  map[string]any
 	findings []string
-	figures  []market.Figure
+	figures  []result.Figure
 }
 
-func (e evidence) addTo(result *market.Result) {
-	maps.Copy(result.Summary, e.summary)
-	result.Findings, result.Figures = append(result.Findings, e.findings...), append(result.Figures, e.figures...)
+func (e evidence) addTo(out *result.Result) {
+	maps.Copy(out.Summary, e.summary)
+	out.Findings, out.Figures = append(out.Findings, e.findings...), append(out.Figures, e.figures...)
 }
 
 // startDiagnostics runs the diagnostics beside the search for communities, which they do not depend on, and returns
@@ -43,9 +43,9 @@ func (f *filtered) startDiagnostics(ctx context.Context) (wait func() ([]evidenc
 }
 
 // leadWithKeyFigures puts first the few that a report shows unfolded.
-func leadWithKeyFigures(figures []market.Figure) {
+func leadWithKeyFigures(figures []result.Figure) {
 	lastToFirst := []string{"market-mode", "sweep-nodes", "mode-stability", "modes-by-sector", "spectrum", "community-sectors"}
-	slices.SortStableFunc(figures, func(a, b market.Figure) int { return slices.Index(lastToFirst, b.ID) - slices.Index(lastToFirst, a.ID) })
+	slices.SortStableFunc(figures, func(a, b result.Figure) int { return slices.Index(lastToFirst, b.ID) - slices.Index(lastToFirst, a.ID) })
 }
 
 // Distributions of correlations are drawn from all the pairs among this many stocks.
@@ -71,16 +71,16 @@ func (f *filtered) halves(ctx context.Context) (evidence, error) {
 	if err != nil {
 		return evidence{}, err
 	}
-	distribution := market.Figure{
-		ID: "correlations", Title: "Correlations between stocks", X: market.Axis{Label: "Correlation"}, Y: market.Axis{Label: "Density"},
+	distribution := result.Figure{
+		ID: "correlations", Title: "Correlations between stocks", X: result.Axis{Label: "Correlation"}, Y: result.Axis{Label: "Density"},
 		Caption: "Uncorrelated stocks would give the narrow curve around zero; the distance from it is mostly the market." + f.sampleNote(),
-		Series: []market.Series{
-			correlationBins().density("Whole period", market.Line, whole),
+		Series: []result.Series{
+			correlationBins().density("Whole period", result.Line, whole),
 			correlationBins().law("Random returns", f.Noise().CorrelationCDF),
 		},
 	}
 	if f.Days() < 2*config.MinReturns {
-		return evidence{figures: []market.Figure{distribution}}, nil
+		return evidence{figures: []result.Figure{distribution}}, nil
 	}
 
 	var vectors [2][][]float64
@@ -96,22 +96,22 @@ func (f *filtered) halves(ctx context.Context) (evidence, error) {
 			return evidence{}, err
 		}
 		vectors[i], periods[i], summary[key] = half.Vectors, fmt.Sprintf("%s to %s", f.days[half.From], f.days[half.To]), half.MeanCorrelation
-		distribution.Series = append(distribution.Series, correlationBins().density(periods[i], market.Line, pairs))
+		distribution.Series = append(distribution.Series, correlationBins().density(periods[i], result.Line, pairs))
 	}
-	figures := []market.Figure{distribution}
+	figures := []result.Figure{distribution}
 	if len(vectors[0]) > 0 && len(vectors[1]) > 0 {
 		figures = append(figures, overlapFigure(vectors, periods))
 	}
 	return evidence{summary: summary, figures: figures}, nil
 }
 
-func overlapFigure(vectors [2][][]float64, periods [2]string) market.Figure {
-	figure := market.Figure{
+func overlapFigure(vectors [2][][]float64, periods [2]string) result.Figure {
+	figure := result.Figure{
 		ID: "mode-stability", Title: "Stability of the leading modes",
 		Caption: "The overlap |u·v| of each eigenvector of one half of the period with each of the other. " +
 			"A value near 1 is a mode that lasted; off the diagonal, it changed rank.",
-		Y: market.Axis{Label: periods[0], Categories: modeNames(0, len(vectors[0]))},
-		X: market.Axis{Label: periods[1], Categories: modeNames(0, len(vectors[1]))},
+		Y: result.Axis{Label: periods[0], Categories: modeNames(0, len(vectors[0]))},
+		X: result.Axis{Label: periods[1], Categories: modeNames(0, len(vectors[1]))},
 	}
 	for _, early := range vectors[0] {
 		var row []float64
@@ -133,11 +133,11 @@ func modeNames(from, to int) (names []string) {
 
 // parts draws the distributions of Cm, Cg and Cr.
 func (f *filtered) parts(ctx context.Context) (evidence, error) {
-	figure := market.Figure{
+	figure := result.Figure{
 		ID: "correlation-parts", Title: "Market, group and noise parts of the correlations",
 		Caption: "Each correlation is the sum of three parts. The links are the right tail of the group part." + f.sampleNote(),
-		X:       market.Axis{Label: "Part of the correlation"}, Y: market.Axis{Label: "Density"},
-		Marks: []market.Mark{{Label: "Threshold", At: f.settings.Correlation.Threshold}},
+		X:       result.Axis{Label: "Part of the correlation"}, Y: result.Axis{Label: "Density"},
+		Marks: []result.Mark{{Label: "Threshold", At: f.settings.Correlation.Threshold}},
 	}
 	noise, err := f.modes.PairCorrelations(ctx, f.sample())
 	if err != nil {
@@ -152,10 +152,10 @@ func (f *filtered) parts(ctx context.Context) (evidence, error) {
 			return evidence{}, err
 		}
 		floats.Sub(noise, part)
-		figure.Series = append(figure.Series, correlationBins().density([]string{"Market (Cm)", "Groups (Cg)"}[i], market.Line, part))
+		figure.Series = append(figure.Series, correlationBins().density([]string{"Market (Cm)", "Groups (Cg)"}[i], result.Line, part))
 	}
-	figure.Series = append(figure.Series, correlationBins().density("Noise (Cr)", market.Line, noise))
-	return evidence{figures: []market.Figure{figure}}, nil
+	figure.Series = append(figure.Series, correlationBins().density("Noise (Cr)", result.Line, noise))
+	return evidence{figures: []result.Figure{figure}}, nil
 }
 
 // sweep draws what other thresholds would have given.
@@ -171,29 +171,29 @@ func (f *filtered) sweep(ctx context.Context) (evidence, error) {
 	if len(levels) == 0 {
 		return evidence{}, nil
 	}
-	line := func(name string, measure func(rmt.Level) float64) market.Series {
-		s := market.Series{Name: name, Style: market.Line}
+	line := func(name string, measure func(rmt.Level) float64) result.Series {
+		s := result.Series{Name: name, Style: result.Line}
 		for _, level := range levels {
 			s.X, s.Y = append(s.X, level.Threshold), append(s.Y, rounded(measure(level)))
 		}
 		return s
 	}
-	chart := func(id string, y market.Axis, caption string, series ...market.Series) market.Figure {
-		return market.Figure{
+	chart := func(id string, y result.Axis, caption string, series ...result.Series) result.Figure {
+		return result.Figure{
 			ID: "sweep-" + id, Title: y.Label + " by threshold", Caption: caption, Series: series,
-			X: market.Axis{Label: "Threshold of the group correlation"}, Y: y,
-			Marks: []market.Mark{{Label: "Used", At: f.settings.Correlation.Threshold}},
+			X: result.Axis{Label: "Threshold of the group correlation"}, Y: y,
+			Marks: []result.Mark{{Label: "Used", At: f.settings.Correlation.Threshold}},
 		}
 	}
-	return evidence{figures: []market.Figure{
-		chart("nodes", market.Axis{Label: "Linked stocks"}, "A good threshold is the highest that still keeps most stocks.",
+	return evidence{figures: []result.Figure{
+		chart("nodes", result.Axis{Label: "Linked stocks"}, "A good threshold is the highest that still keeps most stocks.",
 			line("With a link", func(l rmt.Level) float64 { return float64(l.Nodes) }),
 			line("In the largest component", func(l rmt.Level) float64 { return float64(l.Largest) })),
-		chart("links", market.Axis{Label: "Links", Log: true}, "Below zero nearly every pair is linked; the slow decline above it is the groups.",
+		chart("links", result.Axis{Label: "Links", Log: true}, "Below zero nearly every pair is linked; the slow decline above it is the groups.",
 			line("Links", func(l rmt.Level) float64 { return float64(l.Links) })),
-		chart("components", market.Axis{Label: "Components"}, "Where the count rises, the network falls apart. Stocks without a link are not counted.",
+		chart("components", result.Axis{Label: "Components"}, "Where the count rises, the network falls apart. Stocks without a link are not counted.",
 			line("Components", func(l rmt.Level) float64 { return float64(l.Components) })),
-		chart("clustering", market.Axis{Label: "Clustering"}, "The mean clustering of the linked stocks, estimated from a sample of them and of their neighbours.",
+		chart("clustering", result.Axis{Label: "Clustering"}, "The mean clustering of the linked stocks, estimated from a sample of them and of their neighbours.",
 			line("Clustering", func(l rmt.Level) float64 { return l.Clustering })),
 	}}, nil
 }

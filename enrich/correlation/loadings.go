@@ -7,7 +7,7 @@ import (
 	"fmt"
 
 	"github.com/stakegraph/stakegraph/algorithms/rmt"
-	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 const (
@@ -22,16 +22,16 @@ type storedLoadings struct {
 	Values []byte   `json:"values"` // little-endian float64, by stock and then mode
 }
 
-func encodeLoadings(stocks []string, l rmt.Loadings) (market.Artifact, error) {
+func encodeLoadings(stocks []string, l rmt.Loadings) (result.Artifact, error) {
 	values, err := binary.Append(nil, binary.LittleEndian, l.Values)
 	if err != nil {
-		return market.Artifact{}, err
+		return result.Artifact{}, err
 	}
 	data, err := json.Marshal(storedLoadings{stocks, l.Modes, values})
-	return market.Artifact{Name: loadingsArtifact, Version: loadingsVersion, Data: data}, err
+	return result.Artifact{Name: loadingsArtifact, Version: loadingsVersion, Data: data}, err
 }
 
-func decodeLoadings(artifact *market.Artifact) (stocks []string, l rmt.Loadings, err error) {
+func decodeLoadings(artifact *result.Artifact) (stocks []string, l rmt.Loadings, err error) {
 	if artifact.Version > loadingsVersion {
 		return nil, l, fmt.Errorf("the stored loadings have format %d, and this stakegraph reads up to %d; use a newer one", artifact.Version, loadingsVersion)
 	}

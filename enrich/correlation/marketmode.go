@@ -11,7 +11,8 @@ import (
 
 	"github.com/stakegraph/stakegraph/algorithms/rmt"
 	"github.com/stakegraph/stakegraph/config"
-	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/internal/lists"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // marketMode draws the market portfolio, beside the benchmark where there is one, and the betas to it.
@@ -22,10 +23,10 @@ func (f *filtered) marketMode(context.Context) (evidence, error) {
 	level := make([]float64, len(f.days))
 	floats.CumSum(level[1:], f.market.Returns)
 	drawn := append(rmt.Sample(f.Days(), drawnPoints), f.Days())
-	path := market.Figure{
-		ID: "market-mode", Title: "The market mode over time", X: market.Axis{Label: "Date"}, Y: market.Axis{Label: "Cumulative log return"},
+	path := result.Figure{
+		ID: "market-mode", Title: "The market mode over time", X: result.Axis{Label: "Date"}, Y: result.Axis{Label: "Cumulative log return"},
 		Caption: "A portfolio weighted by the first eigenvector, with weights that sum to 1.",
-		Series:  []market.Series{numbered("Market mode", market.Line, 0, pick(level, drawn))},
+		Series:  []result.Series{numbered("Market mode", result.Line, 0, lists.Pick(level, drawn))},
 	}
 	for _, day := range drawn {
 		path.X.Categories = append(path.X.Categories, f.days[day].String())
@@ -39,10 +40,10 @@ func (f *filtered) marketMode(context.Context) (evidence, error) {
 	}
 
 	betas := slices.DeleteFunc(slices.Clone(f.market.Betas), math.IsNaN)
-	found.figures = []market.Figure{path, {
-		ID: "betas", Title: "Betas to the market mode", X: market.Axis{Label: "Beta"}, Y: market.Axis{Label: "Density"},
+	found.figures = []result.Figure{path, {
+		ID: "betas", Title: "Betas to the market mode", X: result.Axis{Label: "Beta"}, Y: result.Axis{Label: "Density"},
 		Caption: "How far each stock moves, on average, when the market mode moves by 1%.",
-		Series:  []market.Series{bins{min(0, floats.Min(append(betas, 0))), floats.Max(append(betas, 2)), 40}.density("Stocks", market.Bars, betas)},
+		Series:  []result.Series{bins{min(0, floats.Min(append(betas, 0))), floats.Max(append(betas, 2)), 40}.density("Stocks", result.Bars, betas)},
 	}}
 	return found, nil
 }
@@ -65,9 +66,9 @@ func (f *filtered) compareWithBenchmark() evidence {
 }
 
 // benchmarkPath starts the benchmark at the market mode's level on its own first day.
-func (f *filtered) benchmarkPath(level []float64, drawn []int) market.Series {
+func (f *filtered) benchmarkPath(level []float64, drawn []int) result.Series {
 	first := slices.IndexFunc(f.benchmark, func(price float64) bool { return price > 0 })
-	s := market.Series{Name: f.benchmarkName, Style: market.Line}
+	s := result.Series{Name: f.benchmarkName, Style: result.Line}
 	for x, day := range drawn {
 		if price := f.benchmark[day]; price > 0 {
 			s.X, s.Y = append(s.X, float64(x)), append(s.Y, rounded(level[first]+math.Log(price/f.benchmark[first])))

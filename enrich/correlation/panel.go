@@ -9,7 +9,10 @@ import (
 	"github.com/stakegraph/stakegraph/algorithms/rmt"
 	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/enrich/job"
+	"github.com/stakegraph/stakegraph/internal/lists"
+	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // panel is the returns of the period that the settings choose.
@@ -51,7 +54,7 @@ func newPanel(ctx context.Context, in *job.Input) (*panel, error) {
 				"choose a shorter period with correlation.from or correlation.window, or lower correlation.coverage",
 			percent(settings.Coverage), p.first(), p.last(), len(ids), p.Stocks())}
 	}
-	p.stocks, p.sparse, p.constant = companiesOf(in, pick(ids, p.Kept)), pick(ids, p.Sparse), pick(ids, p.Constant)
+	p.stocks, p.sparse, p.constant = companiesOf(in, lists.Pick(ids, p.Kept)), lists.Pick(ids, p.Sparse), lists.Pick(ids, p.Constant)
 	return p, nil
 }
 
@@ -101,22 +104,22 @@ func (p *panel) last() market.Date  { return p.days[len(p.days)-1] }
 func (p *panel) leftOut(coverage float64) (findings []string) {
 	if len(p.sparse) > 0 {
 		findings = append(findings, fmt.Sprintf("Left out for having under %s of the period's returns: %s (%s).",
-			percent(coverage), count(len(p.sparse), "stock"), someOf(p.sparse)))
+			percent(coverage), prose.Count(len(p.sparse), "stock", "stocks"), someOf(p.sparse)))
 	}
 	if len(p.constant) > 0 {
 		findings = append(findings, fmt.Sprintf("Left out for a constant price or return: %s (%s).",
-			count(len(p.constant), "stock"), someOf(p.constant)))
+			prose.Count(len(p.constant), "stock", "stocks"), someOf(p.constant)))
 	}
 	if missing := p.Missing(); missing > 0 {
 		findings = append(findings, fmt.Sprintf("The stocks kept lack %s (%.1f%%) because a close is blank, zero or negative; those days add nothing to a correlation.",
-			count(missing, "return"), 100*float64(missing)/float64(p.Stocks()*p.Days())))
+			prose.Count(missing, "return", "returns"), 100*float64(missing)/float64(p.Stocks()*p.Days())))
 	}
 	return findings
 }
 
 // leftOutTable names them all.
-func (p *panel) leftOutTable(companies market.Companies) market.Figure {
-	table := market.Figure{
+func (p *panel) leftOutTable(companies market.Companies) result.Figure {
+	table := result.Figure{
 		ID: "left-out", Title: "Stocks left out", Header: []string{"Stock", "Name", "Reason"},
 		Caption: "A shorter period, or a lower correlation.coverage, brings in stocks that were listed late or suspended for long.",
 	}
@@ -143,12 +146,4 @@ func idsOf(companies market.Companies) []string {
 		ids[i] = company.ID
 	}
 	return ids
-}
-
-func pick[T any, I int | int32](values []T, positions []I) []T {
-	picked := make([]T, len(positions))
-	for i, position := range positions {
-		picked[i] = values[position]
-	}
-	return picked
 }

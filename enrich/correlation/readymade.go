@@ -8,22 +8,23 @@ import (
 
 	"github.com/stakegraph/stakegraph/algorithms/rmt"
 	"github.com/stakegraph/stakegraph/enrich/job"
-	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/internal/prose"
+	"github.com/stakegraph/stakegraph/result"
 )
 
-func fromReadyMade(ctx context.Context, in *job.Input) (*market.Result, error) {
+func fromReadyMade(ctx context.Context, in *job.Input) (*result.Result, error) {
 	watch, threshold := job.StartStopwatch(), in.Settings.Correlation.Threshold
 	ids, links := readyMadeLinks(in, threshold)
 	d, err := describe(ctx, in, watch, companiesOf(in, ids), links)
 	if err != nil {
 		return nil, err
 	}
-	result := withProperties(d, links, links.Values, missing(len(links.Values)), missing(len(ids)))
-	result.Summary["readyMadePairs"] = len(in.Correlations)
-	result.Findings = slices.Insert(result.Findings, min(1, len(result.Findings)), fmt.Sprintf(
+	out := withProperties(d, links, links.Values, missing(len(links.Values)), missing(len(ids)))
+	out.Summary["readyMadePairs"] = len(in.Correlations)
+	out.Findings = slices.Insert(out.Findings, min(1, len(out.Findings)), fmt.Sprintf(
 		"No prices are loaded, so neither the market nor noise was taken out: of %s, those above correlation.threshold (%g) make %s.",
-		count(len(in.Correlations), "ready-made correlation"), threshold, count(len(links.From), "link")))
-	return result, nil
+		prose.Count(len(in.Correlations), "ready-made correlation", "ready-made correlations"), threshold, prose.Count(len(links.From), "link", "links")))
+	return out, nil
 }
 
 // readyMadeLinks returns every stock that the correlations name, and the pairs above a threshold. Where a pair is

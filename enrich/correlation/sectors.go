@@ -10,6 +10,7 @@ import (
 
 	"github.com/stakegraph/stakegraph/algorithms/community"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // rankSectors returns the known sectors of some companies, the commonest first, and how many each has.
@@ -56,7 +57,7 @@ func sectorEvidence(stocks market.Companies, communities []int64) evidence {
 			members[number-1] = append(members[number-1], stocks[stock])
 		}
 	}
-	table := market.Figure{
+	table := result.Figure{
 		ID: "community-sectors", Title: "Communities by sector", Header: []string{"Size rank", "Stocks", "Leading sectors"},
 		Caption: "The communities come from prices alone; the sectors only describe them.",
 	}
@@ -66,7 +67,7 @@ func sectorEvidence(stocks market.Companies, communities []int64) evidence {
 	return evidence{
 		summary:  map[string]any{"sectorAgreement": nmi},
 		findings: []string{fmt.Sprintf("The communities agree with the sectors to %.2f, on a scale of 0 to 1 (normalised mutual information).", nmi)},
-		figures:  []market.Figure{table},
+		figures:  []result.Figure{table},
 	}
 }
 

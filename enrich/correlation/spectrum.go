@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/stakegraph/stakegraph/algorithms/rmt"
-	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // spectrum sets all the eigenvalues against those of noise.
@@ -36,20 +36,20 @@ func (f *filtered) spectrum(ctx context.Context) (evidence, error) {
 	leading = slices.DeleteFunc(slices.Clone(leading), func(value float64) bool { return rounded(value) <= 0 })
 	return evidence{
 		summary: map[string]any{"noiseLowerEdge": noise.Lower(), "shareInsideNoise": share(inside), "shareBelowNoise": share(below)},
-		figures: []market.Figure{{
-			ID: "spectrum", Title: "Eigenvalues against noise", X: market.Axis{Label: "Eigenvalue"}, Y: market.Axis{Label: "Density"},
+		figures: []result.Figure{{
+			ID: "spectrum", Title: "Eigenvalues against noise", X: result.Axis{Label: "Eigenvalue"}, Y: result.Axis{Label: "Density"},
 			Caption: fmt.Sprintf("Of the eigenvalues that are not zero, %s lie between the edges of pure noise and %s below them: "+
 				"what the large modes take pushes the rest down. The largest are off the chart.", percent(share(inside)), percent(share(below))),
-			Series: []market.Series{
-				bulk.density("Observed", market.Bars, values),
-				fine.series("Marchenko-Pastur", market.Line, func(_ int, from, to float64) float64 { return noise.EigenvalueDensity((from + to) / 2) }),
+			Series: []result.Series{
+				bulk.density("Observed", result.Bars, values),
+				fine.series("Marchenko-Pastur", result.Line, func(_ int, from, to float64) float64 { return noise.EigenvalueDensity((from + to) / 2) }),
 			},
-			Marks: []market.Mark{{Label: "Lower edge", At: noise.Lower()}, {Label: "Noise edge", At: noise.Upper()}},
+			Marks: []result.Mark{{Label: "Lower edge", At: noise.Lower()}, {Label: "Noise edge", At: noise.Upper()}},
 		}, {
-			ID: "leading-eigenvalues", Title: "The largest eigenvalues", X: market.Axis{Label: "Mode"}, Y: market.Axis{Label: "Eigenvalue", Log: true},
+			ID: "leading-eigenvalues", Title: "The largest eigenvalues", X: result.Axis{Label: "Mode"}, Y: result.Axis{Label: "Eigenvalue", Log: true},
 			Caption: "The first mode is the market. The others above the noise edge make the groups.",
-			Series:  []market.Series{numbered("Eigenvalue", market.Points, 1, leading)},
-			Marks:   []market.Mark{{Label: "Noise edge", At: noise.Upper(), Horizontal: true}},
+			Series:  []result.Series{numbered("Eigenvalue", result.Points, 1, leading)},
+			Marks:   []result.Mark{{Label: "Noise edge", At: noise.Upper(), Horizontal: true}},
 		}},
 	}, nil
 }
@@ -57,10 +57,10 @@ func (f *filtered) spectrum(ctx context.Context) (evidence, error) {
 // eigenvectors shows how the leading modes differ from a mode of noise.
 func (f *filtered) eigenvectors(context.Context) (evidence, error) {
 	vectors, components := f.modes.Vectors, bins{-4, 4, 40}
-	distribution := market.Figure{
+	distribution := result.Figure{
 		ID: "eigenvector-components", Title: "Eigenvector components against the normal",
 		Caption: "A mode of noise follows the normal curve. The market's components share a sign, and a group mode leans on some of the stocks.",
-		X:       market.Axis{Label: "Component × √stocks"}, Y: market.Axis{Label: "Density"},
+		X:       result.Axis{Label: "Component × √stocks"}, Y: result.Axis{Label: "Density"},
 	}
 	var participation []float64
 	for mode, vector := range vectors {
@@ -75,15 +75,15 @@ func (f *filtered) eigenvectors(context.Context) (evidence, error) {
 			kind = "market"
 		}
 		scaled := floats.ScaleTo(make([]float64, len(vector)), math.Sqrt(float64(len(vector))), vector)
-		distribution.Series = append(distribution.Series, components.density(fmt.Sprintf("Mode %d (%s)", mode+1, kind), market.Line, scaled))
+		distribution.Series = append(distribution.Series, components.density(fmt.Sprintf("Mode %d (%s)", mode+1, kind), result.Line, scaled))
 	}
 	distribution.Series = append(distribution.Series, components.law("Normal", distuv.UnitNormal.CDF))
 
-	figures := []market.Figure{distribution, {
-		ID: "participation", Title: "Inverse participation ratios", X: market.Axis{Label: "Mode"}, Y: market.Axis{Label: "Σu⁴", Log: true},
+	figures := []result.Figure{distribution, {
+		ID: "participation", Title: "Inverse participation ratios", X: result.Axis{Label: "Mode"}, Y: result.Axis{Label: "Σu⁴", Log: true},
 		Caption: "About one over the number of stocks that carry a mode: the higher, the narrower the group.",
-		Series:  []market.Series{numbered("Inverse participation ratio", market.Points, 1, participation)},
-		Marks:   []market.Mark{{Label: "Noise", At: 3 / float64(f.Stocks()+2), Horizontal: true}},
+		Series:  []result.Series{numbered("Inverse participation ratio", result.Points, 1, participation)},
+		Marks:   []result.Mark{{Label: "Noise", At: 3 / float64(f.Stocks()+2), Horizontal: true}},
 	}}
 	if sectors, _ := rankSectors(f.stocks); len(sectors) > 0 && f.group.Modes > 0 {
 		figures = append(figures, f.modesBySector(sectors))
@@ -92,7 +92,7 @@ func (f *filtered) eigenvectors(context.Context) (evidence, error) {
 }
 
 // modesBySector draws the group modes, which are the leading eigenvectors of what a regression on the market leaves.
-func (f *filtered) modesBySector(sectors []string) market.Figure {
+func (f *filtered) modesBySector(sectors []string) result.Figure {
 	const shownSectors, shownModes = 20, 12
 	modes := min(shownModes, f.group.Modes)
 	shares := map[string][]float64{}
@@ -106,11 +106,11 @@ func (f *filtered) modesBySector(sectors []string) market.Figure {
 		}
 	}
 	slices.SortStableFunc(sectors, func(a, b string) int { return cmp.Compare(slices.Max(shares[b]), slices.Max(shares[a])) })
-	figure := market.Figure{
+	figure := result.Figure{
 		ID: "modes-by-sector", Title: "Group modes by sector",
 		Caption: fmt.Sprintf("The share of each mode that a sector carries, once the market is taken out. At most %d sectors are shown, those that carry most of some mode.", shownSectors),
-		X:       market.Axis{Label: "Mode", Categories: modeNames(1, 1+modes)},
-		Y:       market.Axis{Label: "Sector", Categories: sectors[:min(shownSectors, len(sectors))]},
+		X:       result.Axis{Label: "Mode", Categories: modeNames(1, 1+modes)},
+		Y:       result.Axis{Label: "Sector", Categories: sectors[:min(shownSectors, len(sectors))]},
 	}
 	for _, sector := range figure.Y.Categories {
 		figure.Matrix = append(figure.Matrix, roundAll(shares[sector]))

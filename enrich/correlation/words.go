@@ -4,13 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
+	"github.com/stakegraph/stakegraph/internal/prose"
 )
-
-func count(n int, noun string) string {
-	return humanize.Comma(int64(n)) + " " + english.PluralWord(n, noun, "")
-}
 
 func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
 
@@ -25,5 +20,5 @@ func someOf(names []string) string {
 	if len(names) <= shown {
 		return strings.Join(names, ", ")
 	}
-	return fmt.Sprintf("%s and %s more", strings.Join(names[:shown], ", "), humanize.Comma(int64(len(names)-shown)))
+	return fmt.Sprintf("%s and %s more", strings.Join(names[:shown], ", "), prose.Comma(len(names)-shown))
 }

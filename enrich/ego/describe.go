@@ -6,14 +6,15 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/dustin/go-humanize"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // describe adds the summary, the finding and the figures, all of which concern the stocks.
-func describe(r *market.Result, s *market.Snapshot, hops int) {
+func describe(r *result.Result, s *market.Snapshot, hops int) {
 	structure, distance := r.Tables[0].Column(StructureColumn), r.Tables[0].Column(DistanceColumn)
 	r.Summary = map[string]any{
 		"nodes": len(r.Tables[0].IDs) + len(r.Tables[1].IDs), "hops": hops,
@@ -30,8 +31,8 @@ func describe(r *market.Result, s *market.Snapshot, hops int) {
 	r.Summary["meanEgoNetSize"] = mean
 	r.Findings = []string{fmt.Sprintf(
 		"On average a company has %s shareholders and other companies within %d steps of ownership; the best connected has %s.",
-		humanize.Comma(int64(math.Round(mean))), hops, humanize.Comma(int64(slices.Max(sizes))))}
-	r.Figures = []market.Figure{sizeChart(sizes, hops), featureTable(structure, distance)}
+		prose.Comma(int64(math.Round(mean))), hops, prose.Comma(int64(slices.Max(sizes))))}
+	r.Figures = []result.Figure{sizeChart(sizes, hops), featureTable(structure, distance)}
 }
 
 func part(column *market.Column, index int) []float64 {
@@ -42,27 +43,27 @@ func part(column *market.Column, index int) []float64 {
 	return values
 }
 
-func sizeChart(sizes []float64, hops int) market.Figure {
-	bars := market.Series{Name: "companies", Style: market.Bars}
+func sizeChart(sizes []float64, hops int) result.Figure {
+	bars := result.Series{Name: "companies", Style: result.Bars}
 	var classes []string
 	for _, size := range sizes {
 		class := int(math.Log2(max(size, 1)))
 		for len(classes) <= class {
 			bars.X, bars.Y = append(bars.X, float64(len(classes))), append(bars.Y, 0)
-			classes = append(classes, humanize.Comma(1<<len(classes))+"+")
+			classes = append(classes, prose.Comma(1<<len(classes))+"+")
 		}
 		bars.Y[class]++
 	}
-	return market.Figure{
+	return result.Figure{
 		ID: "ego-net-sizes", Title: "Sizes of the companies' ego-nets",
 		Caption: "Each class is twice the one before. Companies that a hub such as a clearing house holds stand apart on the right.",
-		X:       market.Axis{Label: fmt.Sprintf("nodes within %d hops", hops), Categories: classes},
-		Y:       market.Axis{Label: "companies"}, Series: []market.Series{bars},
+		X:       result.Axis{Label: fmt.Sprintf("nodes within %d hops", hops), Categories: classes},
+		Y:       result.Axis{Label: "companies"}, Series: []result.Series{bars},
 	}
 }
 
-func featureTable(columns ...*market.Column) market.Figure {
-	figure := market.Figure{
+func featureTable(columns ...*market.Column) result.Figure {
+	figure := result.Figure{
 		ID: "ego-features", Title: "The features across companies",
 		Caption: "A feature with no spread cannot tell companies apart. Triangles arise only where companies hold each other.",
 		Header:  []string{"feature", "mean", "standard deviation", "least", "greatest"},

@@ -11,6 +11,7 @@ import (
 	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/features"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // The properties that the job writes.
@@ -28,29 +29,29 @@ func Job() job.Job {
 	}
 }
 
-func run(ctx context.Context, in *job.Input) (*market.Result, error) {
+func run(ctx context.Context, in *job.Input) (*result.Result, error) {
 	tables, err := measure(ctx, in.Snapshot, in.Settings.Ego)
 	if err != nil {
 		return nil, err
 	}
-	result := &market.Result{Tables: tables}
-	describe(result, in.Snapshot, in.Settings.Ego.Hops)
-	return result, nil
+	out := &result.Result{Tables: tables}
+	describe(out, in.Snapshot, in.Settings.Ego.Hops)
+	return out, nil
 }
 
 // Features returns the features of the snapshot's stocks, in its order.
 // Where they would take too long, the error is a [job.Skip].
-func Features(ctx context.Context, s *market.Snapshot, settings config.Ego) (market.Table, error) {
+func Features(ctx context.Context, s *market.Snapshot, settings config.Ego) (result.Table, error) {
 	settings.Nodes = config.EgoStocks
 	tables, err := measure(ctx, s, settings)
 	if err != nil {
-		return market.Table{}, err
+		return result.Table{}, err
 	}
 	return tables[0], nil
 }
 
 // measure returns the stocks' table and the shareholders', which has rows only when all nodes are asked for.
-func measure(ctx context.Context, s *market.Snapshot, settings config.Ego) ([]market.Table, error) {
+func measure(ctx context.Context, s *market.Snapshot, settings config.Ego) ([]result.Table, error) {
 	nodeOf, nodes := s.HolderNodes()
 	from, to, loops := make([]int32, len(s.Rows)), make([]int32, len(s.Rows)), make([]bool, nodes)
 	for i, row := range s.Rows {
@@ -81,13 +82,13 @@ func measure(ctx context.Context, s *market.Snapshot, settings config.Ego) ([]ma
 		return nil, err
 	}
 
-	table := func(label market.Label, from, to int) market.Table {
-		return market.Table{Label: label, IDs: ids[from:to], Columns: []market.Column{
+	table := func(label result.Label, from, to int) result.Table {
+		return result.Table{Label: label, IDs: ids[from:to], Columns: []market.Column{
 			market.VectorColumn(StructureColumn, features.StructureColumns(settings.Hops), v.Structure[from:to]),
 			market.VectorColumn(DistanceColumn, features.DistanceColumns(settings.Hops), v.Distance[from:to]),
 		}}
 	}
-	return []market.Table{table(market.Stock, 0, len(s.Stocks)), table(market.Shareholder, len(s.Stocks), len(ids))}, nil
+	return []result.Table{table(result.Stock, 0, len(s.Stocks)), table(result.Shareholder, len(s.Stocks), len(ids))}, nil
 }
 
 func remedy(tooFar int) string {

@@ -14,6 +14,7 @@ import (
 	"github.com/stakegraph/stakegraph/internal/synth"
 	"github.com/stakegraph/stakegraph/loader"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 func input(data *market.Dataset, nodes string) *job.Input {
@@ -30,9 +31,9 @@ func TestACompanyThatHoldsSharesIsOneNode(t *testing.T) {
 			{Holder: 0, Stock: 0}, {Holder: 0, Stock: 1}, {Holder: 1, Stock: 0}, {Holder: 1, Stock: 1},
 		}}},
 	}
-	result, err := ego.Job().Run(t.Context(), input(m.Dataset(), config.EgoAll))
+	got, err := ego.Job().Run(t.Context(), input(m.Dataset(), config.EgoAll))
 	require.NoError(t, err)
-	stocks, holders := result.Table(market.Stock).Column(ego.StructureColumn), result.Table(market.Shareholder).Column(ego.StructureColumn)
+	stocks, holders := got.Table(result.Stock).Column(ego.StructureColumn), got.Table(result.Shareholder).Column(ego.StructureColumn)
 	require.Len(t, stocks.Parts, 21)
 	require.Equal(t, []float64{2, 1, 1, 0, 1, 1, 1}, stocks.Vectors[0][:7], "one triangle and one self-loop")
 	require.Equal(t, stocks.Vectors[0], holders.Vectors[0])
@@ -41,16 +42,16 @@ func TestACompanyThatHoldsSharesIsOneNode(t *testing.T) {
 func TestShareholdersAreLeftOutByDefault(t *testing.T) {
 	data := synth.Generate(synth.Options{Stocks: 500}).Dataset()
 	in := input(data, config.EgoStocks)
-	result, err := ego.Job().Run(t.Context(), in)
+	got, err := ego.Job().Run(t.Context(), in)
 	require.NoError(t, err)
-	require.Empty(t, result.Table(market.Shareholder).IDs)
-	require.Len(t, result.Table(market.Shareholder).Columns, 2, "so that publishing clears an earlier run's")
+	require.Empty(t, got.Table(result.Shareholder).IDs)
+	require.Len(t, got.Table(result.Shareholder).Columns, 2, "so that publishing clears an earlier run's")
 
 	all, err := ego.Job().Run(t.Context(), input(data, config.EgoAll))
 	require.NoError(t, err)
 	table, err := ego.Features(t.Context(), in.Snapshot, in.Settings.Ego)
 	require.NoError(t, err)
-	require.Equal(t, *all.Table(market.Stock), table)
+	require.Equal(t, *all.Table(result.Stock), table)
 	require.True(t, slices.IsSorted(table.IDs))
 }
 

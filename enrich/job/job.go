@@ -7,6 +7,7 @@ import (
 
 	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // Job is one computation. It does no I/O, and never changes its input, which jobs share.
@@ -26,7 +27,7 @@ type Job struct {
 	CurrentOnly bool
 	// Settings returns the parts of the settings that the result depends on, beside the seed and the snapshot's.
 	Settings func(*config.Settings) any
-	Run      func(context.Context, *Input) (*market.Result, error)
+	Run      func(context.Context, *Input) (*result.Result, error)
 }
 
 // Horizon is how much of the past a job reads.
@@ -56,9 +57,9 @@ type Input struct {
 	// Before is the same input at the holdings date before this one.
 	Before *Input
 
-	Upstream map[string]*market.Result
+	Upstream map[string]*result.Result
 	// Previous returns the job's last stored result, or nil. It may only save work, such as a refit.
-	Previous func() (*market.Result, error)
+	Previous func() (*result.Result, error)
 }
 
 // Skip is returned by a job whose data gives it nothing to do, such as issuers without labels.
@@ -67,7 +68,7 @@ type Skip struct{ Reason string }
 
 func (s *Skip) Error() string { return s.Reason }
 
-// Stopwatch times the stages of a job, for market.Result.Stages.
+// Stopwatch times the stages of a job, for [result.Result.Stages].
 type Stopwatch struct {
 	Stages map[string]float64
 	last   time.Time

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 const (
@@ -16,7 +16,7 @@ const (
 	sectorsNamed = 3
 )
 
-func (d *Description) communities() []market.Community {
+func (d *Description) communities() []result.Community {
 	leaders := make([][]int32, len(d.partition.Sizes))
 	sectors := make([]map[string]int, len(leaders))
 	for u, label := range d.partition.Labels {
@@ -31,10 +31,10 @@ func (d *Description) communities() []market.Community {
 			sectors[label][sector]++
 		}
 	}
-	communities := make([]market.Community, len(leaders))
+	communities := make([]result.Community, len(leaders))
 	for i, size := range d.partition.Sizes {
 		names := d.names(leaders[i])
-		communities[i] = market.Community{
+		communities[i] = result.Community{
 			Number: int64(i + 1), SizeRank: i + 1, Size: size, Leaders: names,
 			Name: cmp.Or(leadingSectors(sectors[i], size), strings.Join(names[:min(2, len(names))], ", "), "nominees"),
 		}

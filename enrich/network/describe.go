@@ -13,6 +13,7 @@ import (
 	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // Network is a graph and what its nodes stand for.
@@ -45,7 +46,7 @@ func CompanyNode(c market.Company) Node {
 
 // Members lists the shareholders or the stocks of a network.
 type Members struct {
-	Label market.Label
+	Label result.Label
 	IDs   []string // ascending
 	Nodes []int32  // the node of each id; nil where that is its position
 }
@@ -61,7 +62,7 @@ func (m Members) node(row int) int32 {
 // its own findings and figures first.
 type Description struct {
 	// Result has a table for each of the network's Members, with a row for every id.
-	*market.Result
+	*result.Result
 	// Community gives each node's position in Result.Communities, or -1 where it has no link.
 	Community []int32
 
@@ -75,7 +76,7 @@ type Description struct {
 
 // Describe measures a network, and adds the stages communities, pagerank and topology to the stopwatch.
 func Describe(ctx context.Context, n *Network, settings *config.Settings, watch *job.Stopwatch) (*Description, error) {
-	d := &Description{Result: &market.Result{CommunityColumn: n.Prefix + "Community", Stages: watch.Stages}, network: n}
+	d := &Description{Result: &result.Result{CommunityColumn: n.Prefix + "Community", Stages: watch.Stages}, network: n}
 	d.linked, d.original = n.Graph.Linked()
 	options := settings.Community.Options(n.Algorithm, settings.Seed)
 	var err error
@@ -120,7 +121,7 @@ func (d *Description) fillTables() {
 				numbers[row], pageRanks[row] = d.Communities[d.Community[u]].Number, ranks[u]
 			}
 		}
-		d.Tables = append(d.Tables, market.Table{Label: members.Label, IDs: members.IDs, Columns: []market.Column{
+		d.Tables = append(d.Tables, result.Table{Label: members.Label, IDs: members.IDs, Columns: []market.Column{
 			market.IntColumn(d.CommunityColumn, numbers), market.FloatColumn(d.network.Prefix+"PageRank", pageRanks),
 		}})
 	}

@@ -6,7 +6,8 @@ import (
 
 	"github.com/stakegraph/stakegraph/algorithms/svn"
 	"github.com/stakegraph/stakegraph/config"
-	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/internal/prose"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // strongestLinks ranks the links by evidence, leaving out those of nominees.
@@ -19,15 +20,15 @@ func (p *projection) strongestLinks() (best []int32) {
 	return best
 }
 
-func (p *projection) linkTable(best []int32) market.Figure {
-	table := market.Figure{
+func (p *projection) linkTable(best []int32) result.Figure {
+	table := result.Figure{
 		ID: "strongest-links", Title: "Strongest links",
 		Caption: "Evidence is −log10 of the chance of such an overlap: 6 means one in a million. Nominees are left out.",
 		Header:  []string{"One", "The other", capitalised(p.items) + " in common", "Evidence"},
 	}
 	for _, i := range best {
 		link := p.Links[i]
-		table.Rows = append(table.Rows, []string{p.node(link.From).Name, p.node(link.To).Name, count(int(link.Overlap)), decimal(link.Evidence, 1)})
+		table.Rows = append(table.Rows, []string{p.node(link.From).Name, p.node(link.To).Name, prose.Comma(int(link.Overlap)), decimal(link.Evidence, 1)})
 	}
 	return table
 }
@@ -39,7 +40,7 @@ func (p *projection) findings(best []int32, onShape []string, settings config.SV
 			"No link does not mean unrelated: one %s in common is not beyond chance, however large the stake. The control job follows such stakes.", p.item),
 			p.method(settings)}
 	}
-	pairs := counted(len(p.Links), "pair", "pairs")
+	pairs := prose.Count(len(p.Links), "pair", "pairs")
 	lead := fmt.Sprintf("The holdings show %s of %s that %s beyond chance.", pairs, p.noun, p.relation)
 	if p.Test == svn.Overlapping {
 		lead = fmt.Sprintf("The overlapping test links %s of %s, but validates nothing: it finds as many in shuffled holdings.", pairs, p.noun)
@@ -47,7 +48,7 @@ func (p *projection) findings(best []int32, onShape []string, settings config.SV
 	if len(best) > 0 {
 		link := p.Links[best[0]]
 		lead += fmt.Sprintf(" The strongest is %s with %s, which have %s in common.",
-			p.node(link.From).Name, p.node(link.To).Name, counted(int(link.Overlap), p.item, p.items))
+			p.node(link.From).Name, p.node(link.To).Name, prose.Count(int(link.Overlap), p.item, p.items))
 	}
 	return slices.Concat([]string{lead}, onShape, []string{p.method(settings)})
 }
@@ -73,7 +74,7 @@ func (p *projection) method(settings config.SVN) string {
 	var method string
 	switch {
 	case p.Test == svn.Combined:
-		method = fmt.Sprintf("The test was combined, against %s shuffles of the holdings, at a false discovery rate of %s", count(p.Shuffles), level)
+		method = fmt.Sprintf("The test was combined, against %s shuffles of the holdings, at a false discovery rate of %s", prose.Comma(p.Shuffles), level)
 	case p.Test == svn.Overlapping:
 		method = "The test was overlapping, at a level of " + level
 	case p.Binned:

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/stakegraph/stakegraph/algorithms/topology"
+	"github.com/stakegraph/stakegraph/internal/prose"
 )
 
 func (d *Description) findings() []string {
@@ -23,14 +24,14 @@ func (d *Description) communityFinding() string {
 	const sectorsListed, leadersListed = 8, 3
 	noun, largest := d.network.Noun, d.Communities[0]
 	opening := fmt.Sprintf("The %s linked %s form %s (modularity %.2f)",
-		count(d.linked.Nodes()), noun, counted(len(d.Communities), "community", "communities"), d.partition.Modularity)
+		prose.Comma(d.linked.Nodes()), noun, prose.Count(len(d.Communities), "community", "communities"), d.partition.Modularity)
 	if d.network.NameBySector {
 		var listed []string
 		for _, c := range d.Communities[:min(sectorsListed, len(d.Communities))] {
-			listed = append(listed, fmt.Sprintf("%s (%s %s)", c.Name, count(c.Size), noun))
+			listed = append(listed, fmt.Sprintf("%s (%s %s)", c.Name, prose.Comma(c.Size), noun))
 		}
 		if rest := len(d.Communities) - len(listed); rest > 0 {
-			listed = append(listed, counted(rest, "smaller one", "smaller ones"))
+			listed = append(listed, prose.Count(rest, "smaller one", "smaller ones"))
 		}
 		return opening + ": " + strings.Join(listed, "; ") + "."
 	}
@@ -38,7 +39,7 @@ func (d *Description) communityFinding() string {
 		return opening + "."
 	}
 	return fmt.Sprintf("%s. The largest has %s, around %s.",
-		opening, counted(largest.Size, "member", "members"), series(largest.Leaders[:min(leadersListed, len(largest.Leaders))]))
+		opening, prose.Count(largest.Size, "member", "members"), series(largest.Leaders[:min(leadersListed, len(largest.Leaders))]))
 }
 
 // verdict says which model fits a distribution better.

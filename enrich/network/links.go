@@ -3,7 +3,10 @@ package network
 import (
 	"fmt"
 
+	"github.com/stakegraph/stakegraph/internal/lists"
+	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // Above maxStoredLinks, a network stores only each node's strongest links.
@@ -16,18 +19,18 @@ const (
 // columns. Above a million it keeps those among the 50 strongest of either end, and says so.
 func (d *Description) SetLinks(linkType string, from, to []int32, strength []float64, columns ...market.Column) {
 	members := d.network.Members[0]
-	d.Links = &market.Links{Type: linkType, From: members.Label, To: members.Label, Columns: columns}
+	d.Links = &result.Links{Type: linkType, From: members.Label, To: members.Label, Columns: columns}
 	if all := len(from); all > maxStoredLinks {
 		rows := strongest(len(members.IDs), from, to, strength)
-		from, to = pick(from, rows), pick(to, rows)
+		from, to = lists.Pick(from, rows), lists.Pick(to, rows)
 		*d.Links = d.Links.Pick(rows)
 		if len(rows) < all {
 			d.Findings = append(d.Findings, fmt.Sprintf(
 				"Of the %s links, %s are stored: the %d strongest of each of the %s. Communities, PageRank and topology use them all.",
-				count(all), count(len(rows)), linksPerNode, d.network.Noun))
+				prose.Comma(all), prose.Comma(len(rows)), linksPerNode, d.network.Noun))
 		}
 	}
-	d.Links.Sources, d.Links.Targets = pick(members.IDs, from), pick(members.IDs, to)
+	d.Links.Sources, d.Links.Targets = lists.Pick(members.IDs, from), lists.Pick(members.IDs, to)
 	d.Summary["storedLinks"] = len(from)
 }
 
@@ -51,12 +54,4 @@ func strongest(nodes int, from, to []int32, strength []float64) (rows []int32) {
 		}
 	}
 	return rows
-}
-
-func pick[T any](values []T, rows []int32) []T {
-	picked := make([]T, len(rows))
-	for i, row := range rows {
-		picked[i] = values[row]
-	}
-	return picked
 }

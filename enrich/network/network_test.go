@@ -19,8 +19,10 @@ import (
 	"github.com/stakegraph/stakegraph/algorithms/svn"
 	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/enrich/job"
+	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/internal/synth"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 func jobs() []job.Job { return []job.Job{Holders(), Stocks(), Ownership()} }
@@ -29,11 +31,11 @@ func newest(d *market.Dataset) *market.Snapshot {
 	return d.Snapshot(slices.Max(d.Holdings.Dates()), config.Default().Holdings.Rules())
 }
 
-func run(t require.TestingT, j job.Job, s *market.Snapshot, settings *config.Settings) *market.Result {
-	result, err := j.Run(context.Background(), &job.Input{Snapshot: s, Settings: settings})
+func run(t require.TestingT, j job.Job, s *market.Snapshot, settings *config.Settings) *result.Result {
+	got, err := j.Run(context.Background(), &job.Input{Snapshot: s, Settings: settings})
 	require.NoError(t, err)
-	result.Stages = nil
-	return result
+	got.Stages = nil
+	return got
 }
 
 // snapshotOf names its holders H00, H01... and its stocks S00, S01...
@@ -48,14 +50,14 @@ func snapshotOf(holders, stocks int, rows []market.Holding) *market.Snapshot {
 	return s
 }
 
-func figure(t *testing.T, result *market.Result, id string) market.Figure {
-	at := slices.IndexFunc(result.Figures, func(f market.Figure) bool { return f.ID == id })
+func figure(t *testing.T, got *result.Result, id string) result.Figure {
+	at := slices.IndexFunc(got.Figures, func(f result.Figure) bool { return f.ID == id })
 	require.GreaterOrEqual(t, at, 0, id)
-	return result.Figures[at]
+	return got.Figures[at]
 }
 
-func valueOf(result *market.Result, label market.Label, id, column string) any {
-	table := result.Table(label)
+func valueOf(got *result.Result, label result.Label, id, column string) any {
+	table := got.Table(label)
 	return table.Column(column).Value(slices.Index(table.IDs, id))
 }
 
@@ -63,16 +65,16 @@ func TestPlantedSistersAreLinkedAndShareACommunity(t *testing.T) {
 	m := synth.Generate(synth.Options{Seed: 1, Stocks: 1000})
 	settings := config.Default()
 	settings.SVN.Degrees = []int{3}
-	result := run(t, Stocks(), newest(m.Dataset()), settings)
+	got := run(t, Stocks(), newest(m.Dataset()), settings)
 
 	for pair := range m.Latest().StockPairs() {
 		a, b := m.Companies[pair[0]].Code, m.Companies[pair[1]].Code
-		require.NotNil(t, valueOf(result, market.Stock, a, "stockCommunity"))
-		require.Equal(t, valueOf(result, market.Stock, a, "stockCommunity"), valueOf(result, market.Stock, b, "stockCommunity"))
+		require.NotNil(t, valueOf(got, result.Stock, a, "stockCommunity"))
+		require.Equal(t, valueOf(got, result.Stock, a, "stockCommunity"), valueOf(got, result.Stock, b, "stockCommunity"))
 	}
-	require.Equal(t, "SHARES_HOLDERS_WITH", result.Links.Type)
-	require.Equal(t, result.Summary["evidenceThreshold"], slices.Min(result.Links.Column("evidence").Floats))
-	require.Contains(t, result.Findings[0], figure(t, result, "strongest-links").Rows[0][0])
+	require.Equal(t, "SHARES_HOLDERS_WITH", got.Links.Type)
+	require.Equal(t, got.Summary["evidenceThreshold"], slices.Min(got.Links.Column("evidence").Floats))
+	require.Contains(t, got.Findings[0], figure(t, got, "strongest-links").Rows[0][0])
 
 	// The holders of three stocks link exactly the groups of three sisters.
 	triples := 0
@@ -81,9 +83,9 @@ func TestPlantedSistersAreLinkedAndShareACommunity(t *testing.T) {
 			triples++
 		}
 	}
-	require.InDelta(t, 3*triples, result.Summary["chosenSubsystemLinks"], 1)
-	require.Equal(t, []string{"Links", count(len(result.Links.Sources)), fmt.Sprint(result.Summary["chosenSubsystemLinks"])},
-		figure(t, result, "part-and-whole").Rows[1])
+	require.InDelta(t, 3*triples, got.Summary["chosenSubsystemLinks"], 1)
+	require.Equal(t, []string{"Links", prose.Comma(len(got.Links.Sources)), fmt.Sprint(got.Summary["chosenSubsystemLinks"])},
+		figure(t, got, "part-and-whole").Rows[1])
 }
 
 func TestThreadsChangeNothing(t *testing.T) {
@@ -116,12 +118,12 @@ func TestAnyHoldingsGiveAResultThatCanBeStored(t *testing.T) {
 		settings.SVN.Test = rapid.SampledFrom([]svn.Test{svn.Auto, svn.Hypergeometric, svn.Overlapping}).Draw(t, "test")
 		settings.SVN.Alpha, settings.SVN.Degrees = 0.2, rapid.SampledFrom([][]int{nil, {2}}).Draw(t, "degrees")
 		for _, j := range jobs() {
-			result := run(t, j, s, settings)
-			text, err := json.Marshal([]any{result.Summary, result.Figures, result.Communities, result.Findings})
+			got := run(t, j, s, settings)
+			text, err := json.Marshal([]any{got.Summary, got.Figures, got.Communities, got.Findings})
 			require.NoError(t, err)
 			require.NotRegexp(t, `NaN|Inf|%!`, string(text))
-			require.NotEmpty(t, result.Findings)
-			require.NotNil(t, result.Tables[0].Column(result.CommunityColumn))
+			require.NotEmpty(t, got.Findings)
+			require.NotNil(t, got.Tables[0].Column(got.CommunityColumn))
 		}
 	})
 }
@@ -137,19 +139,19 @@ func TestAnEmptyNetworkSaysWhy(t *testing.T) {
 	require.Contains(t, run(t, Stocks(), s, settings).Findings[0], "no shareholder in common")
 
 	settings.SVN.Test = svn.Hypergeometric
-	result := run(t, Holders(), s, settings)
-	require.Contains(t, result.Findings[0], "the smallest p is 0.1, and among so many pairs a link needs 5.3e-05") // 0.01 / 190
-	require.Empty(t, result.Links.Sources)
-	require.Nil(t, valueOf(result, market.Shareholder, "h00", "holderPageRank"))
+	got := run(t, Holders(), s, settings)
+	require.Contains(t, got.Findings[0], "the smallest p is 0.1, and among so many pairs a link needs 5.3e-05") // 0.01 / 190
+	require.Empty(t, got.Links.Sources)
+	require.Nil(t, valueOf(got, result.Shareholder, "h00", "holderPageRank"))
 }
 
 func TestOverlappingLinksAreMarkedAsNotValidated(t *testing.T) {
 	settings := config.Default()
 	settings.SVN.Test = svn.Overlapping
-	result := run(t, Holders(), newest(synth.Generate(synth.Options{Seed: 1, Stocks: 300}).Dataset()), settings)
-	require.Equal(t, false, result.Summary["validated"])
-	require.Equal(t, []bool{false}, slices.Compact(result.Links.Column("validated").Bools))
-	require.Contains(t, result.Findings[0], "validates nothing")
+	got := run(t, Holders(), newest(synth.Generate(synth.Options{Seed: 1, Stocks: 300}).Dataset()), settings)
+	require.Equal(t, false, got.Summary["validated"])
+	require.Equal(t, []bool{false}, slices.Compact(got.Links.Column("validated").Bools))
+	require.Contains(t, got.Findings[0], "validates nothing")
 }
 
 func TestOwnershipJoinsACompanyWithItselfAsAHolder(t *testing.T) {
@@ -158,12 +160,12 @@ func TestOwnershipJoinsACompanyWithItselfAsAHolder(t *testing.T) {
 		{Holder: 1, Stock: 0, Percent: 10}, {Holder: 0, Stock: 1, Percent: 10}, {Holder: 2, Stock: 1, Percent: 80},
 	})
 	s.Self[0], s.Holders[2].Nominee = 0, true
-	rank := func(result *market.Result, holder string) float64 {
-		return valueOf(result, market.Shareholder, holder, "ownershipPageRank").(float64)
+	rank := func(got *result.Result, holder string) float64 {
+		return valueOf(got, result.Shareholder, holder, "ownershipPageRank").(float64)
 	}
 	weighted := run(t, Ownership(), s, config.Default())
 	require.Equal(t, 4, weighted.Summary["nodes"])
-	require.Equal(t, valueOf(weighted, market.Stock, "S00", "ownershipPageRank"), rank(weighted, "h00"))
+	require.Equal(t, valueOf(weighted, result.Stock, "S00", "ownershipPageRank"), rank(weighted, "h00"))
 	require.Greater(t, rank(weighted, "h02"), 2*rank(weighted, "h01"))
 	require.NotContains(t, fmt.Sprint(weighted.Communities, weighted.Findings, weighted.Figures), "H02")
 
@@ -188,7 +190,7 @@ func describeCliques(t *testing.T, brief bool, sizes ...int32) (d *Description, 
 	g, err := graph.New(len(ids), from, to, nil)
 	require.NoError(t, err)
 	d, err = Describe(t.Context(), &Network{
-		Graph: g, Members: []Members{{Label: market.Stock, IDs: ids}}, Prefix: "test", Noun: "stocks",
+		Graph: g, Members: []Members{{Label: result.Stock, IDs: ids}}, Prefix: "test", Noun: "stocks",
 		Node:      func(u int32) Node { return Node{Name: ids[u], Sector: sectors[u]} },
 		Algorithm: community.Louvain, NameBySector: true, Brief: brief,
 	}, config.Default(), job.StartStopwatch())
@@ -201,7 +203,7 @@ func TestDescribeMeasuresTheLinkedNodes(t *testing.T) {
 	require.Equal(t, []int32{1, 1, 1, -1, 0, 0, 0, 0, 0}, d.Community)
 	require.Contains(t, d.Findings[0], "Sector 2 (5 stocks); Sector 0 (3 stocks)")
 	require.Equal(t, map[string]float64{"meanDegree": 4, "meanClustering": 1}, d.Communities[0].Measures)
-	require.InDelta(t, 1.0/8, valueOf(d.Result, market.Stock, "00000", "testPageRank"), 1e-9)
+	require.InDelta(t, 1.0/8, valueOf(d.Result, result.Stock, "00000", "testPageRank"), 1e-9)
 	require.Equal(t, []string{"All", "3", "100.0%", "3.00", "2.67"}, figure(t, d.Result, "community-classes").Rows[0])
 }
 

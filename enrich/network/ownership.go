@@ -9,7 +9,9 @@ import (
 	"github.com/stakegraph/stakegraph/algorithms/graph"
 	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/enrich/job"
+	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // Ownership is the job on the holdings themselves, as one undirected graph of shareholders and companies.
@@ -21,7 +23,7 @@ func Ownership() job.Job {
 	}
 }
 
-func runOwnership(ctx context.Context, in *job.Input) (*market.Result, error) {
+func runOwnership(ctx context.Context, in *job.Input) (*result.Result, error) {
 	watch, s := job.StartStopwatch(), in.Snapshot
 	nodeOf, nodes := s.HolderNodes()
 	holderAt := make([]int32, nodes)
@@ -64,7 +66,7 @@ func runOwnership(ctx context.Context, in *job.Input) (*market.Result, error) {
 	d.Findings = slices.Insert(d.Findings, min(1, len(d.Findings)), spreadFinding(s))
 	if withoutPercent > 0 && withoutPercent < len(s.Rows) {
 		d.Findings = append(d.Findings, fmt.Sprintf("The percent is missing for %s of the %s holdings, so all count alike, whatever their size.",
-			count(withoutPercent), count(len(s.Rows))))
+			prose.Comma(withoutPercent), prose.Comma(len(s.Rows))))
 	}
 	return d.Result, nil
 }
@@ -85,13 +87,13 @@ func spreadFinding(s *market.Snapshot) string {
 		}
 	}
 	finding := fmt.Sprintf("Of %s, %s hold a single company.",
-		counted(len(s.Holders), "shareholder", "shareholders"), percent(float64(single)/float64(max(1, len(s.Holders)))))
+		prose.Count(len(s.Holders), "shareholder", "shareholders"), percent(float64(single)/float64(max(1, len(s.Holders)))))
 	if len(widest) == 0 {
 		return finding
 	}
 	var names []string
 	for _, holder := range widest {
-		names = append(names, fmt.Sprintf("%s (%s)", s.Holders[holder].Name, count(int(held[holder]))))
+		names = append(names, fmt.Sprintf("%s (%s)", s.Holders[holder].Name, prose.Comma(int(held[holder]))))
 	}
 	return finding + " The most companies are held by " + series(names) + "."
 }

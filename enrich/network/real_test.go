@@ -15,6 +15,7 @@ import (
 	"github.com/stakegraph/stakegraph/internal/realdata"
 	"github.com/stakegraph/stakegraph/loader"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 const chineseHoldings = "china/holdings-2018-12-31.csv"
@@ -56,7 +57,7 @@ func TestLinkCountsOnChineseHoldings(t *testing.T) {
 	}
 	for _, sisters := range [][2]string{{"002003", "002372"}, {"002276", "300698"}, {"600036", "600999"}} {
 		require.True(t, linked[sisters], sisters)
-		require.Equal(t, valueOf(stocks, market.Stock, sisters[0], "stockCommunity"), valueOf(stocks, market.Stock, sisters[1], "stockCommunity"))
+		require.Equal(t, valueOf(stocks, result.Stock, sisters[0], "stockCommunity"), valueOf(stocks, result.Stock, sisters[1], "stockCommunity"))
 	}
 }
 

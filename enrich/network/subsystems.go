@@ -10,26 +10,28 @@ import (
 	"github.com/stakegraph/stakegraph/algorithms/svn"
 	"github.com/stakegraph/stakegraph/algorithms/topology"
 	"github.com/stakegraph/stakegraph/config"
-	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/internal/lists"
+	"github.com/stakegraph/stakegraph/internal/prose"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 func degreeRange(from, to int) string {
 	if from == to {
-		return count(from)
+		return prose.Comma(from)
 	}
-	return count(from) + " to " + count(to)
+	return prose.Comma(from) + " to " + prose.Comma(to)
 }
 
-func (p *projection) subsystemTable() market.Figure {
+func (p *projection) subsystemTable() result.Figure {
 	const shown = 60
-	table := market.Figure{
+	table := result.Figure{
 		ID: "subsystems", Title: "Subsystems",
 		Caption: fmt.Sprintf("The %s are split by their number of %s, so that like is compared with like. "+
 			"A link is counted in the subsystem that gives it most evidence.", p.items, p.noun),
 		Header: []string{"Degree", capitalised(p.items), capitalised(p.noun), "Links"},
 	}
 	for _, s := range p.Subsystems[:min(shown, len(p.Subsystems))] {
-		table.Rows = append(table.Rows, []string{degreeRange(s.MinDegree, s.MaxDegree), count(s.Items), count(s.Nodes), count(s.Links)})
+		table.Rows = append(table.Rows, []string{degreeRange(s.MinDegree, s.MaxDegree), prose.Comma(s.Items), prose.Comma(s.Nodes), prose.Comma(s.Links)})
 	}
 	if len(p.Subsystems) > shown {
 		rest := p.Subsystems[shown:]
@@ -38,7 +40,7 @@ func (p *projection) subsystemTable() market.Figure {
 			items, links = items+s.Items, links+s.Links
 		}
 		degrees := fmt.Sprintf("%s (%d more)", degreeRange(rest[0].MinDegree, rest[len(rest)-1].MaxDegree), len(rest))
-		table.Rows = append(table.Rows, []string{degrees, count(items), "", count(links)})
+		table.Rows = append(table.Rows, []string{degrees, prose.Comma(items), "", prose.Comma(links)})
 	}
 	return table
 }
@@ -77,10 +79,10 @@ func (p *projection) compareWithPart(ctx context.Context, d *Description, holdin
 	if d.shape != nil {
 		whole.totals = d.shape.all
 	}
-	comparison := fmt.Sprintf("Links from %s: %s, against %s from all.", name, count(g.Edges()), count(len(p.Links)))
+	comparison := fmt.Sprintf("Links from %s: %s, against %s from all.", name, prose.Comma(g.Edges()), prose.Comma(len(p.Links)))
 	if g.Edges() > 0 {
 		comparison += fmt.Sprintf(" Their communities agree with the whole network's to %.2f (normalised mutual information; 1 is alike).",
-			community.NMI(partition.Labels, pick(d.Community, original)))
+			community.NMI(partition.Labels, lists.Pick(d.Community, original)))
 	}
 	d.Figures = append(d.Figures, comparisonTable(whole, alone, comparison))
 	if len(settings.SVN.Degrees) > 0 {
@@ -122,20 +124,20 @@ func (p *projection) part(ctx context.Context, holdings svn.Bipartite, settings 
 	return p.project(&svn.Network{Links: links}), name, nil
 }
 
-func comparisonTable(whole, part outline, caption string) market.Figure {
+func comparisonTable(whole, part outline, caption string) result.Figure {
 	row := func(name string, show func(outline) string) []string { return []string{name, show(whole), show(part)} }
-	return market.Figure{
+	return result.Figure{
 		ID: "part-and-whole", Title: "A part of the network against the whole", Caption: caption,
 		Header: []string{"Measure", "Whole", "Part"},
 		Rows: [][]string{
-			row("Nodes with a link", func(o outline) string { return count(o.nodes) }),
-			row("Links", func(o outline) string { return count(o.degrees / 2) }),
+			row("Nodes with a link", func(o outline) string { return prose.Comma(o.nodes) }),
+			row("Links", func(o outline) string { return prose.Comma(o.degrees / 2) }),
 			row("Mean degree", func(o outline) string { return decimal(o.meanDegree(), 2) }),
 			row("Mean clustering", func(o outline) string { return decimal(o.meanClustering(), 3) }),
-			row("Communities, with single nodes", func(o outline) string { return count(o.classes.All.Count) }),
-			row("Single nodes", func(o outline) string { return count(o.classes.Single.Count) }),
-			row("Small communities", func(o outline) string { return count(o.classes.Small.Count) }),
-			row("Large communities", func(o outline) string { return count(o.classes.Large.Count) }),
+			row("Communities, with single nodes", func(o outline) string { return prose.Comma(o.classes.All.Count) }),
+			row("Single nodes", func(o outline) string { return prose.Comma(o.classes.Single.Count) }),
+			row("Small communities", func(o outline) string { return prose.Comma(o.classes.Small.Count) }),
+			row("Large communities", func(o outline) string { return prose.Comma(o.classes.Large.Count) }),
 		},
 	}
 }

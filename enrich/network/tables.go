@@ -5,64 +5,65 @@ import (
 	"slices"
 
 	"github.com/stakegraph/stakegraph/algorithms/topology"
-	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/internal/prose"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 const rankingLength = 15
 
-func (d *Description) topologyTable() market.Figure {
+func (d *Description) topologyTable() result.Figure {
 	s, estimated, atLeast := d.shape, "", ""
 	if s.paths.Sampled {
 		estimated, atLeast = " (sampled)", " (sampled: at least)"
 	}
 	everyone := totals{d.network.Graph.Nodes(), s.all.degrees, s.all.clustering}
-	return market.Figure{
+	return result.Figure{
 		ID: "topology", Title: "Shape of the network",
 		Caption: "Degree is a node's number of links, and clustering the share of the pairs of its neighbours that are linked too. " +
 			"Paths are counted in links, between nodes that are connected.",
 		Header: []string{"Measure", "Value"},
 		Rows: [][]string{
-			{capitalised(d.network.Noun) + " with a link", count(s.all.nodes) + " of " + count(everyone.nodes)},
-			{"Links", count(d.linked.Edges())},
-			{"Connected parts", count(s.paths.Components)},
+			{capitalised(d.network.Noun) + " with a link", prose.Comma(s.all.nodes) + " of " + prose.Comma(everyone.nodes)},
+			{"Links", prose.Comma(d.linked.Edges())},
+			{"Connected parts", prose.Comma(s.paths.Components)},
 			{"Mean degree", decimal(s.all.meanDegree(), 2)},
 			{"Mean degree, counting the unlinked", decimal(everyone.meanDegree(), 2)},
 			{"Mean clustering", decimal(s.all.meanClustering(), 3)},
 			{"Mean clustering, counting the unlinked", decimal(everyone.meanClustering(), 3)},
 			{"Mean path length" + estimated, decimal(s.paths.MeanLength, 2)},
-			{"Diameter" + atLeast, count(s.paths.Diameter)},
+			{"Diameter" + atLeast, prose.Comma(s.paths.Diameter)},
 			{"Mean betweenness" + estimated, percent(s.meanBetweenness())},
 		},
 	}
 }
 
-func (d *Description) centralTable() market.Figure {
-	return d.ranking(market.Figure{
+func (d *Description) centralTable() result.Figure {
+	return d.ranking(result.Figure{
 		ID: "most-central", Title: "Most central " + d.network.Noun,
 		Caption: "PageRank is the share of its time that a random walk along the links spends at a node. Nominees are left out.",
 	}, "PageRank", d.ranks, percent)
 }
 
-func (d *Description) bridgesTable() market.Figure {
+func (d *Description) bridgesTable() result.Figure {
 	const noticeable = 0.001
 	if d.shape.shareOfPaths(slices.Max(d.shape.paths.Firm)) < noticeable {
-		return market.Figure{}
+		return result.Figure{}
 	}
 	measure := "Betweenness"
 	if d.shape.paths.Sampled {
 		measure += " (sampled)"
 	}
-	return d.ranking(market.Figure{
+	return d.ranking(result.Figure{
 		ID: "bridges", Title: "Bridges",
 		Caption: "Betweenness is the share of pairs of other nodes whose shortest path runs through a node. Nominees are left out.",
 	}, measure, d.shape.paths.Firm, func(betweenness float64) string { return percent(d.shape.shareOfPaths(betweenness)) })
 }
 
-func (d *Description) ranking(table market.Figure, measure string, scores []float64, show func(float64) string) market.Figure {
+func (d *Description) ranking(table result.Figure, measure string, scores []float64, show func(float64) string) result.Figure {
 	table.Header = []string{"Name", measure, "Links", "Size of its community"}
 	for _, u := range d.top(rankingLength, scores) {
 		table.Rows = append(table.Rows, []string{
-			d.node(u).Name, show(scores[u]), count(d.linked.Degree(u)), count(d.partition.Sizes[d.partition.Labels[u]]),
+			d.node(u).Name, show(scores[u]), prose.Comma(d.linked.Degree(u)), prose.Comma(d.partition.Sizes[d.partition.Labels[u]]),
 		})
 	}
 	return table
@@ -72,15 +73,15 @@ func (d *Description) sizeClasses() topology.SizeClasses {
 	return topology.ClassifySizes(d.partition.Sizes, d.network.Graph.Nodes())
 }
 
-func (d *Description) sizeClassTable() market.Figure {
+func (d *Description) sizeClassTable() result.Figure {
 	population, classes := d.network.Graph.Nodes(), d.sizeClasses()
 	row := func(name string, m topology.Moments) []string {
-		return []string{name, count(m.Count), percent(float64(m.Nodes) / float64(population)), decimal(m.Mean, 2), decimal(m.Variance, 2)}
+		return []string{name, prose.Comma(m.Count), percent(float64(m.Nodes) / float64(population)), decimal(m.Mean, 2), decimal(m.Variance, 2)}
 	}
-	return market.Figure{
+	return result.Figure{
 		ID: "community-classes", Title: "Communities by size",
 		Caption: fmt.Sprintf("A large community has over 1%% of all %s %s. Here a node without links counts as a community of one.",
-			count(population), d.network.Noun),
+			prose.Comma(population), d.network.Noun),
 		Header: []string{"Communities", "Count", "Share of nodes", "Mean size", "Variance of size"},
 		Rows: [][]string{
 			row("All", classes.All), row("All but the largest", classes.AllButLargest),

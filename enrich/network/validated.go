@@ -11,6 +11,7 @@ import (
 	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // Holders is the job that links shareholders who invest together beyond chance.
@@ -35,7 +36,7 @@ func holderSide(s *market.Snapshot) side {
 		ids[i] = s.Holders[i].ID
 	}
 	return side{
-		members: Members{Label: market.Shareholder, IDs: ids},
+		members: Members{Label: result.Shareholder, IDs: ids},
 		node:    func(u int32) Node { return Node{Name: s.Holders[u].Name, Nominee: s.Holders[u].Nominee} },
 		prefix:  "holder", linkType: "CO_INVESTS_WITH",
 		noun: "shareholders", item: "company", items: "companies", relation: "invest together",
@@ -48,7 +49,7 @@ func stockSide(s *market.Snapshot) side {
 		ids[i] = s.Stocks[i].ID
 	}
 	return side{
-		members: Members{Label: market.Stock, IDs: ids},
+		members: Members{Label: result.Stock, IDs: ids},
 		node:    func(u int32) Node { return CompanyNode(s.Stocks[u]) },
 		prefix:  "stock", linkType: "SHARES_HOLDERS_WITH",
 		noun: "companies", item: "shareholder", items: "shareholders", relation: "share owners",
@@ -60,7 +61,7 @@ func (s side) bipartite(snapshot *market.Snapshot) svn.Bipartite {
 	for i, row := range snapshot.Rows {
 		holders[i], stocks[i] = row.Holder, row.Stock
 	}
-	if s.members.Label == market.Stock {
+	if s.members.Label == result.Stock {
 		return svn.Bipartite{Nodes: len(snapshot.Stocks), Items: len(snapshot.Holders), Node: stocks, Item: holders}
 	}
 	return svn.Bipartite{Nodes: len(snapshot.Holders), Items: len(snapshot.Stocks), Node: holders, Item: stocks}
@@ -70,13 +71,13 @@ func validatedJob(name string, sideOf func(*market.Snapshot) side) job.Job {
 	return job.Job{
 		Name: name, Version: 1, Needs: []market.Kind{market.KindHoldings},
 		Settings: func(s *config.Settings) any { return []any{s.SVN, s.Community} },
-		Run: func(ctx context.Context, in *job.Input) (*market.Result, error) {
+		Run: func(ctx context.Context, in *job.Input) (*result.Result, error) {
 			watch := job.StartStopwatch()
-			result, err := sideOf(in.Snapshot).run(ctx, in, watch)
+			out, err := sideOf(in.Snapshot).run(ctx, in, watch)
 			if errors.Is(err, svn.ErrTooLarge) {
 				return nil, market.BadInput("the holdings are %v. Leave svn.test at auto and svn.alpha near 0.01, or leave out the %s job", err, name)
 			}
-			return result, err
+			return out, err
 		},
 	}
 }
@@ -102,7 +103,7 @@ func (p *projection) graph() (*graph.Graph, error) {
 	return graph.New(len(p.members.IDs), p.from, p.to, nil)
 }
 
-func (s side) run(ctx context.Context, in *job.Input, watch *job.Stopwatch) (*market.Result, error) {
+func (s side) run(ctx context.Context, in *job.Input, watch *job.Stopwatch) (*result.Result, error) {
 	holdings := s.bipartite(in.Snapshot)
 	network, err := svn.Validate(ctx, holdings, in.Settings.SVN.Options(in.Settings.Seed))
 	if err != nil {

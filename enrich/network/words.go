@@ -5,19 +5,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
-
-	"github.com/dustin/go-humanize"
 )
-
-func count(n int) string { return humanize.Comma(int64(n)) }
-
-// counted puts a number before the noun that agrees with it.
-func counted(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return count(n) + " " + many
-}
 
 func decimal(value float64, places int) string { return strconv.FormatFloat(value, 'f', places, 64) }
 

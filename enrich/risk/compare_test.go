@@ -11,6 +11,7 @@ import (
 	"github.com/stakegraph/stakegraph/internal/synth"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/models"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 func TestGraphFeaturesHelpOnTheGeneratedMarketUntilTheyArePermuted(t *testing.T) {
@@ -55,10 +56,10 @@ func TestTheWholeComparison(t *testing.T) {
 		"label_holders alone": "they beat guessing", "label_holders add": "they help", "label_holders kind": "structure",
 	})
 
-	result, err := c.Result(market.Undated)
+	got, err := c.Result(market.Undated)
 	require.NoError(t, err)
 	var printed struct{ Results []map[string]any }
-	require.NoError(t, json.Unmarshal(result.Artifacts[0].Data, &printed))
+	require.NoError(t, json.Unmarshal(got.Artifacts[0].Data, &printed))
 	for _, key := range []string{"task", "features", "model", "rocAuc", "prAuc", "recall", "fitSeconds", "intervals", "test"} {
 		require.Contains(t, printed.Results[0], key)
 	}
@@ -66,16 +67,16 @@ func TestTheWholeComparison(t *testing.T) {
 	require.Contains(t, printed.Results[14], "mse")
 	require.Contains(t, printed.Results[14], "r2")
 
-	figures := map[string]market.Figure{}
-	for _, figure := range result.Figures {
+	figures := map[string]result.Figure{}
+	for _, figure := range got.Figures {
 		figures[figure.ID] = figure
 	}
-	require.Len(t, figures, len(result.Figures), "ids are unique")
+	require.Len(t, figures, len(got.Figures), "ids are unique")
 	require.Equal(t, []string{"features", "random-forest", "lightgbm"}, figures["paper-1"].Header)
 	require.Len(t, figures["paper-3"].Rows, 7)
 	require.Len(t, figures["grid-1"].Series[1].Low, 7)
 	require.NotEmpty(t, figures["calibration-1"].Series)
-	_, err = json.Marshal(result.Figures)
+	_, err = json.Marshal(got.Figures)
 	require.NoError(t, err, "every number is finite")
 }
 

@@ -6,9 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/models"
 	"github.com/stakegraph/stakegraph/models/evaluate"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 const (
@@ -19,54 +21,54 @@ const (
 )
 
 // Result returns the comparison as the report shows it, with its JSON as an artifact.
-func (c *Comparison) Result(asOf market.Date) (*market.Result, error) {
+func (c *Comparison) Result(asOf market.Date) (*result.Result, error) {
 	data, err := json.Marshal(c)
 	if err != nil {
 		return nil, fmt.Errorf("saving the comparison: %w", err)
 	}
-	result := &market.Result{
+	out := &result.Result{
 		Job:       ComparisonName,
 		AsOf:      asOf,
 		Summary:   map[string]any{"tasks": len(c.Tasks), "entries": len(c.Results)},
-		Artifacts: []market.Artifact{{Name: "comparison", Version: comparisonFormat, Data: data}},
+		Artifacts: []result.Artifact{{Name: "comparison", Version: comparisonFormat, Data: data}},
 	}
 	var lesser []string
 	for _, verdict := range c.Verdicts {
 		if verdict.Difference != nil && verdict.Question == "add" {
-			result.Findings = append(result.Findings, verdict.Text)
+			out.Findings = append(out.Findings, verdict.Text)
 		} else if verdict.Difference != nil {
 			lesser = append(lesser, verdict.Text)
 		}
 	}
-	result.Findings = slices.Concat(result.Findings, lesser, c.Notes)
+	out.Findings = slices.Concat(out.Findings, lesser, c.Notes)
 	for i, task := range c.Tasks {
 		for _, figure := range slices.Concat(task.Tables(), task.charts()) {
 			figure.ID = fmt.Sprintf("%s-%d", figure.ID, i+1)
-			result.Figures = append(result.Figures, figure)
+			out.Figures = append(out.Figures, figure)
 		}
 	}
-	return result, nil
+	return out, nil
 }
 
 // Tables returns the task's measures with their intervals, and the paper's table.
-func (t *Task) Tables() []market.Figure {
-	title := fmt.Sprintf("%s: %s issuers", t.Target, count(t.Issuers))
+func (t *Task) Tables() []result.Figure {
+	title := fmt.Sprintf("%s: %s issuers", t.Target, prose.Comma(t.Issuers))
 	if t.Kind == models.Classification {
-		title += fmt.Sprintf(", %s with a 1", count(t.Positives))
+		title += fmt.Sprintf(", %s with a 1", prose.Comma(t.Positives))
 	}
 	measures := measureTable("measures", title, t.Split, t.Kind)
 	for _, e := range t.entries {
 		measures.Rows = append(measures.Rows, measureRow(t.Kind, e.Set.String(), e.Learner, e.Measures))
 	}
 	measures.Rows = append(measures.Rows, measureRow(t.Kind, "", baselineName, t.Baseline))
-	return []market.Figure{measures, t.paperTable()}
+	return []result.Figure{measures, t.paperTable()}
 }
 
 // paperTable is laid out as the paper's three: feature sets down, learners
 // across, and recall or MSE on the test fifth.
-func (t *Task) paperTable() market.Figure {
+func (t *Task) paperTable() result.Figure {
 	measure, where := evaluate.MSE, "all held-out rows"
-	figure := market.Figure{ID: "paper", Header: append([]string{"features"}, t.learners()...), Caption: "Lower is better."}
+	figure := result.Figure{ID: "paper", Header: append([]string{"features"}, t.learners()...), Caption: "Lower is better."}
 	if t.Kind == models.Classification {
 		measure = evaluate.Recall
 		figure.Caption = "The share of defaults with a probability of 0.5 or more. Do not judge by it: calling everyone a defaulter scores 1."
@@ -104,7 +106,7 @@ func (c *Comparison) Features() (lines []string) {
 	return lines
 }
 
-func (t *Task) charts() []market.Figure {
+func (t *Task) charts() []result.Figure {
 	lead := leadMeasure(t.Kind)
 	best := slices.MinFunc(t.entries, func(a, b *Entry) int { return descending(a.Measures[lead].Value, b.Measures[lead].Value) })
 	// The best learner's curves are drawn for the financials, the graph, and both.
@@ -121,7 +123,7 @@ func (t *Task) charts() []market.Figure {
 			widest = e
 		}
 	}
-	charts := []market.Figure{t.gridChart()}
+	charts := []result.Figure{t.gridChart()}
 	if t.Kind == models.Classification {
 		charts = append(charts, precisionRecallChart(t.Target, t.truth, curves), calibrationChart(t.Target, t.truth, curves))
 	}
@@ -129,21 +131,21 @@ func (t *Task) charts() []market.Figure {
 	return append(charts, importanceChart("importances", title, widest.importances))
 }
 
-func (t *Task) gridChart() market.Figure {
+func (t *Task) gridChart() result.Figure {
 	lead, learners := leadMeasure(t.Kind), t.learners()
-	figure := market.Figure{
+	figure := result.Figure{
 		ID: "grid", Title: fmt.Sprintf("%s for %s, by features and model", measureName(lead), t.Target),
 		Caption: "With 95% intervals. Overlapping intervals do not mean that two sets are alike: the verdicts compare them on the same issuers.",
-		X:       market.Axis{Label: "features"}, Y: market.Axis{Label: measureName(lead)},
-		Marks:  []market.Mark{{Label: "guessing", At: t.Baseline[lead].Value, Horizontal: true}},
-		Series: make([]market.Series, len(learners)),
+		X:       result.Axis{Label: "features"}, Y: result.Axis{Label: measureName(lead)},
+		Marks:  []result.Mark{{Label: "guessing", At: t.Baseline[lead].Value, Horizontal: true}},
+		Series: make([]result.Series, len(learners)),
 	}
 	for i, e := range t.entries {
 		if i%len(learners) == 0 {
 			figure.X.Categories = append(figure.X.Categories, e.Set.String())
 		}
 		s, estimate := &figure.Series[i%len(learners)], e.Measures[lead]
-		s.Name, s.Style, s.X = e.Learner, market.Points, append(s.X, float64(i/len(learners)))
+		s.Name, s.Style, s.X = e.Learner, result.Points, append(s.X, float64(i/len(learners)))
 		s.Y, s.Low, s.High = append(s.Y, estimate.Value), append(s.Low, estimate.Low), append(s.High, estimate.High)
 	}
 	return figure

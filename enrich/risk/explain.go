@@ -9,9 +9,11 @@ import (
 	"strings"
 
 	"github.com/stakegraph/stakegraph/enrich/job"
+	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/models"
 	"github.com/stakegraph/stakegraph/models/neural"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // An Explanation says why an issuer has its score.
@@ -65,10 +67,10 @@ func (m *Model) Explain(ctx context.Context, in *job.Input, issuer string) (*Exp
 }
 
 // ExplanationTable lists the given number of an explanation's largest parts.
-func (m *Model) ExplanationTable(e *Explanation, top int) market.Figure {
-	figure := market.Figure{
+func (m *Model) ExplanationTable(e *Explanation, top int) result.Figure {
+	figure := result.Figure{
 		Title: fmt.Sprintf("%s: %s predicted for %s, rank %s of %s (statement of %s)",
-			label(e.Issuer, e.Name), m.Show(e.Value), m.Target, count(e.Rank), count(e.Issuers), e.Date),
+			label(e.Issuer, e.Name), m.Show(e.Value), m.Target, prose.Comma(e.Rank), prose.Comma(e.Issuers), e.Date),
 		Header:  []string{"feature", "value", "typical", "part"},
 		Caption: m.explanationCaption(e),
 	}
@@ -82,7 +84,7 @@ func (m *Model) ExplanationTable(e *Explanation, top int) market.Figure {
 		figure.Rows = append(figure.Rows, []string{c.Feature, cmp.Or(c.Value, "missing"), c.Typical, part(c.Part)})
 	}
 	if rest := e.Contributions[top:]; len(rest) > 0 {
-		figure.Rows = append(figure.Rows, []string{fmt.Sprintf("%s more", count(len(rest))), "", "", part(sumOfParts(rest))})
+		figure.Rows = append(figure.Rows, []string{fmt.Sprintf("%s more", prose.Comma(len(rest))), "", "", part(sumOfParts(rest))})
 	}
 	return figure
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/models"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 const (
@@ -26,11 +27,11 @@ const (
 type source struct {
 	*job.Input
 	hops int
-	egos map[market.Date]market.Table // by the date of a snapshot
+	egos map[market.Date]result.Table // by the date of a snapshot
 }
 
 func newSource(in *job.Input) *source {
-	return &source{in, in.Settings.Ego.Hops, map[market.Date]market.Table{}}
+	return &source{in, in.Settings.Ego.Hops, map[market.Date]result.Table{}}
 }
 
 // indicator returns a column of the statements as a feature of the given rows.
@@ -122,7 +123,7 @@ func (s *source) graph(ctx context.Context, rows []int) (map[FeatureSet]models.T
 	})
 }
 
-func (s *source) egoTable(ctx context.Context, snapshot *market.Snapshot) (market.Table, error) {
+func (s *source) egoTable(ctx context.Context, snapshot *market.Snapshot) (result.Table, error) {
 	table, found := s.egos[snapshot.AsOf]
 	if found {
 		return table, nil

@@ -13,6 +13,7 @@ import (
 	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/models/evaluate"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 func yearEnd(year int) market.Date { return market.NewDate(year, time.December, 31) }
@@ -136,10 +137,10 @@ func rocAUC(truth, predicted []float64) float64 {
 }
 
 // runJob returns the job's result as the runner stores it.
-func runJob(t *testing.T, in *job.Input) *market.Result {
+func runJob(t *testing.T, in *job.Input) *result.Result {
 	t.Helper()
-	result, err := Job().Run(t.Context(), in)
+	got, err := Job().Run(t.Context(), in)
 	require.NoError(t, err)
-	result.Sort()
-	return result
+	got.Sort()
+	return got
 }

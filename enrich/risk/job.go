@@ -23,6 +23,7 @@ import (
 	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/models"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 const (
@@ -43,7 +44,7 @@ func Job() job.Job {
 	}
 }
 
-func run(ctx context.Context, in *job.Input) (*market.Result, error) {
+func run(ctx context.Context, in *job.Input) (*result.Result, error) {
 	watch, from := job.StartStopwatch(), newSource(in)
 	m, err := jobModel(ctx, from, watch)
 	if err != nil {
@@ -58,12 +59,12 @@ func run(ctx context.Context, in *job.Input) (*market.Result, error) {
 		return nil, err
 	}
 	watch.Lap("score")
-	return &market.Result{
-		Tables:    []market.Table{m.stockTable(scores)},
+	return &result.Result{
+		Tables:    []result.Table{m.stockTable(scores)},
 		Summary:   m.summary(scores),
 		Findings:  m.jobFindings(scores),
 		Figures:   m.jobFigures(in, scores),
-		Artifacts: []market.Artifact{{Name: modelArtifact, Version: modelFormat, Data: saved}},
+		Artifacts: []result.Artifact{{Name: modelArtifact, Version: modelFormat, Data: saved}},
 		Stages:    watch.Stages,
 	}, nil
 }

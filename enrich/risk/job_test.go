@@ -13,6 +13,7 @@ import (
 
 	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 func TestTheJobScoresEachIssuersLatestStatement(t *testing.T) {
@@ -24,8 +25,8 @@ func TestTheJobScoresEachIssuersLatestStatement(t *testing.T) {
 	leverage, defaults := findColumn(f.Issuers, "leverage").Floats, findColumn(f.Issuers, "default").Floats
 	leverage[299], leverage[300], defaults[300] = -2, 2.5, math.NaN()
 
-	result := runJob(t, f.input())
-	table := result.Tables[0]
+	got := runJob(t, f.input())
+	table := got.Tables[0]
 	require.Len(t, table.IDs, 300)
 	risks := table.Column("defaultRisk").Floats
 	require.Greater(t, rocAUC(defaults[:299], risks[:299]), 0.85)
@@ -35,8 +36,8 @@ func TestTheJobScoresEachIssuersLatestStatement(t *testing.T) {
 	require.Equal(t, []market.Date{yearEnd(2020), yearEnd(2021)}, table.Column("riskDate").Dates[298:])
 	require.Equal(t, "random-forest", table.Column("riskModel").Texts[0])
 	require.Equal(t, []bool{true, false}, table.Column("riskNoHoldings").Bools[:2])
-	require.Equal(t, noEvidence, result.Summary["graphVerdict"])
-	_, err := json.Marshal([]any{result.Summary, result.Figures})
+	require.Equal(t, noEvidence, got.Summary["graphVerdict"])
+	_, err := json.Marshal([]any{got.Summary, got.Figures})
 	require.NoError(t, err, "every number is finite")
 }
 
@@ -55,11 +56,11 @@ func TestTheJobRefitsOnlyWhenLabelledRowsChange(t *testing.T) {
 	first := runJob(t, f.input())
 	refits := func(in *job.Input) bool {
 		fresh := runJob(t, in)
-		in.Previous = func() (*market.Result, error) { return first, nil }
-		result := runJob(t, in)
-		_, fitted := result.Stages["fit"]
-		fresh.Stages, result.Stages = nil, nil
-		require.Equal(t, fresh, result, "the stored model only saves work")
+		in.Previous = func() (*result.Result, error) { return first, nil }
+		got := runJob(t, in)
+		_, fitted := got.Stages["fit"]
+		fresh.Stages, got.Stages = nil, nil
+		require.Equal(t, fresh, got, "the stored model only saves work")
 		return fitted
 	}
 	leverage[0], findColumn(f.Issuers, "sector").Texts[0] = 9, "aviation"
@@ -89,9 +90,9 @@ func TestASampledFitStillGivesCalibratedProbabilities(t *testing.T) {
 	f := leveraged(3000)
 	in := f.input()
 	in.Settings.Risk.MaxRows = 300
-	result := runJob(t, in)
-	require.InDelta(t, stat.Mean(findColumn(f.Issuers, "default").Floats, nil), stat.Mean(result.Tables[0].Column("defaultRisk").Floats, nil), 0.02)
-	require.Contains(t, strings.Join(result.Findings, " "), "a sample of 300 statements")
+	got := runJob(t, in)
+	require.InDelta(t, stat.Mean(findColumn(f.Issuers, "default").Floats, nil), stat.Mean(got.Tables[0].Column("defaultRisk").Floats, nil), 0.02)
+	require.Contains(t, strings.Join(got.Findings, " "), "a sample of 300 statements")
 }
 
 func TestDataThatTeachesNothingIsExplainedAndSkipped(t *testing.T) {
@@ -154,9 +155,9 @@ func TestDatesThatAllowNoHonestTestGiveNoMeasures(t *testing.T) {
 	_, err := Compare(t.Context(), f.input(), quick())
 	require.ErrorContains(t, err, "risk.by_time=false")
 
-	result := runJob(t, f.input())
-	require.NotContains(t, result.Summary, "rocAuc")
-	require.True(t, slices.ContainsFunc(result.Findings, func(s string) bool { return strings.Contains(s, "quality is unknown") }))
+	got := runJob(t, f.input())
+	require.NotContains(t, got.Summary, "rocAuc")
+	require.True(t, slices.ContainsFunc(got.Findings, func(s string) bool { return strings.Contains(s, "quality is unknown") }))
 }
 
 func TestHoldingsTooDenseForEgoNetsLeaveTheFinancials(t *testing.T) {
@@ -164,7 +165,7 @@ func TestHoldingsTooDenseForEgoNetsLeaveTheFinancials(t *testing.T) {
 	f.hold(yearEnd(2020), func(issuer int) int { return 1 + issuer%9 })
 	in := f.input()
 	in.Settings.Ego.MaxWork = 1
-	result := runJob(t, in)
-	require.Equal(t, "fin", result.Summary["featureSet"])
-	require.Contains(t, strings.Join(result.Findings, " "), "too dense")
+	got := runJob(t, in)
+	require.Equal(t, "fin", got.Summary["featureSet"])
+	require.Contains(t, strings.Join(got.Findings, " "), "too dense")
 }

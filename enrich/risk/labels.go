@@ -8,6 +8,7 @@ import (
 
 	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/enrich/job"
+	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/models/evaluate"
 )
@@ -169,11 +170,11 @@ func (l *labelled) check() error {
 	case len(truth) == 0:
 		return lacking("the label %s is blank in every statement, so there is nothing to learn from", l.target)
 	case slices.Min(truth) == slices.Max(truth):
-		return lacking("the label %s is %v in all %s labelled statements: with only one class or value there is nothing to learn", l.target, truth[0], count(len(truth)))
+		return lacking("the label %s is %v in all %s labelled statements: with only one class or value there is nothing to learn", l.target, truth[0], prose.Comma(len(truth)))
 	case l.sample.Binary && l.positives < minPerClass:
-		return lacking("too few defaults: %s is 1 for %d of %s issuers, and a model needs at least %d", l.target, l.positives, count(issuers), minPerClass)
+		return lacking("too few defaults: %s is 1 for %d of %s issuers, and a model needs at least %d", l.target, l.positives, prose.Comma(issuers), minPerClass)
 	case l.sample.Binary && issuers-l.positives < minPerClass:
-		return lacking("too few sound issuers: %s is always 0 for %d of %s, and a model needs at least %d", l.target, issuers-l.positives, count(issuers), minPerClass)
+		return lacking("too few sound issuers: %s is always 0 for %d of %s, and a model needs at least %d", l.target, issuers-l.positives, prose.Comma(issuers), minPerClass)
 	case issuers < minIssuers:
 		return lacking("too few issuers: %d have the label %s, and a model needs at least %d", issuers, l.target, minIssuers)
 	}

@@ -7,8 +7,10 @@ import (
 	"strings"
 
 	"github.com/stakegraph/stakegraph/enrich/job"
+	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/models/evaluate"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 const (
@@ -16,7 +18,7 @@ const (
 	riskiestShown = 20 // in the table
 )
 
-func (m *Model) stockTable(scores []Score) market.Table {
+func (m *Model) stockTable(scores []Score) result.Table {
 	n := len(scores)
 	ids, risks, drivers, dates, flags := make([]string, n), make([]float64, n), make([][]string, n), make([]market.Date, n), make([]bool, n)
 	for i, score := range scores {
@@ -25,7 +27,7 @@ func (m *Model) stockTable(scores []Score) market.Table {
 			drivers[i] = score.Drivers
 		}
 	}
-	return market.Table{Label: market.Stock, IDs: ids, Columns: []market.Column{
+	return result.Table{Label: result.Stock, IDs: ids, Columns: []market.Column{
 		market.FloatColumn("defaultRisk", risks),
 		market.TextListColumn("riskDrivers", drivers),
 		market.DateColumn("riskDate", dates),
@@ -60,7 +62,7 @@ func (m *Model) summary(scores []Score) map[string]any {
 // Cautions says what to beware of in a model's scores.
 func (m *Model) Cautions(scores []Score) []string {
 	if n := withoutHoldings(scores); n > 0 && m.Set&graphFeatures != 0 {
-		return []string{fmt.Sprintf("%s of %s issuers have no holdings at the date of their latest statement, so their scores lack the graph features.", count(n), count(len(scores)))}
+		return []string{fmt.Sprintf("%s of %s issuers have no holdings at the date of their latest statement, so their scores lack the graph features.", prose.Comma(n), prose.Comma(len(scores)))}
 	}
 	return nil
 }
@@ -71,7 +73,7 @@ func (m *Model) jobFindings(scores []Score) []string {
 		riskiest = append(riskiest, fmt.Sprintf("%s (%s)", label(score.Issuer, score.Name), m.Show(score.Value)))
 	}
 	return slices.Concat(
-		[]string{fmt.Sprintf("Of %s issuers, the likeliest to default are %s.", count(len(scores)), list(riskiest))},
+		[]string{fmt.Sprintf("Of %s issuers, the likeliest to default are %s.", prose.Comma(len(scores)), list(riskiest))},
 		m.Findings(), m.Cautions(scores), []string{m.Describe()},
 	)
 }
@@ -88,8 +90,8 @@ func (m *Model) Show(score float64) string {
 }
 
 // ScoreTable lists scores with their drivers.
-func (m *Model) ScoreTable(scores []Score) market.Figure {
-	figure := market.Figure{
+func (m *Model) ScoreTable(scores []Score) result.Figure {
+	figure := result.Figure{
 		ID: "riskiest", Title: "Highest predicted " + m.Target, Header: []string{"id", "name", "statement", m.Target, "drivers"},
 		Caption: "Drivers are the features that raise the score most. An issuer that was trained on is scored by a model that did not see it.",
 	}
@@ -107,7 +109,7 @@ func (m *Model) ScoreTable(scores []Score) market.Figure {
 }
 
 // CandidateTable lists what training tried, the best first, above a model that knows nothing.
-func (c *Card) CandidateTable() market.Figure {
+func (c *Card) CandidateTable() result.Figure {
 	figure := measureTable("quality", "Held-out quality", c.Split, c.Task)
 	lead, ranked := leadMeasure(c.Task), slices.Clone(c.Candidates)
 	slices.SortStableFunc(ranked, func(a, b Candidate) int { return descending(a.Measures[lead].Value, b.Measures[lead].Value) })
@@ -118,8 +120,8 @@ func (c *Card) CandidateTable() market.Figure {
 	return figure
 }
 
-func (m *Model) jobFigures(in *job.Input, scores []Score) []market.Figure {
-	figures := []market.Figure{m.ScoreTable(scores[:min(len(scores), riskiestShown)])}
+func (m *Model) jobFigures(in *job.Input, scores []Score) []result.Figure {
+	figures := []result.Figure{m.ScoreTable(scores[:min(len(scores), riskiestShown)])}
 	if m.Measures != nil {
 		figures = append(figures, m.CandidateTable())
 	}
@@ -128,7 +130,7 @@ func (m *Model) jobFigures(in *job.Input, scores []Score) []market.Figure {
 		curves := []curve{{m.Learner, predicted}}
 		figures = append(figures, precisionRecallChart(m.Target, truth, curves), calibrationChart(m.Target, truth, curves))
 	}
-	return append(figures, market.Figure{
+	return append(figures, result.Figure{
 		ID: "features", Title: "Features of the risk model", Caption: "No label is among them.",
 		Header: []string{"set", "features"}, Rows: [][]string{{m.Set.String(), strings.Join(m.Columns, ", ")}},
 	})

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/models"
 	"github.com/stakegraph/stakegraph/models/evaluate"
@@ -101,7 +102,7 @@ func (s *study) addGraph(ctx context.Context, from *source) error {
 		s.note("There are no graph features: no labelled issuer has holdings dated on its statement's date or up to %d days before.", from.Settings.Holdings.MaxAge)
 		return nil
 	case without > 0:
-		s.note("%s of %s labelled statements have no holdings at their date; their graph features are missing values.", count(without), count(len(held)))
+		s.note("%s of %s labelled statements have no holdings at their date; their graph features are missing values.", prose.Comma(without), prose.Comma(len(held)))
 	}
 	tables, err := from.graph(ctx, s.rows)
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/internal/parallel"
+	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/models"
 	"github.com/stakegraph/stakegraph/models/catalog"
@@ -156,7 +157,7 @@ func (t *training) card() Card {
 		Split: fmt.Sprintf("%d-fold cross-validation by issuer%s", t.folds, t.describeTime()),
 	}
 	if len(t.rows)*(t.folds-1)/t.folds > t.maxRows {
-		card.Notes = append(card.Notes, fmt.Sprintf("Each fit learned from a sample of %s statements (risk.max_rows), in which defaults came first.", count(t.maxRows)))
+		card.Notes = append(card.Notes, fmt.Sprintf("Each fit learned from a sample of %s statements (risk.max_rows), in which defaults came first.", prose.Comma(t.maxRows)))
 	}
 	return card
 }

@@ -6,13 +6,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
+	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/models"
 	"github.com/stakegraph/stakegraph/models/evaluate"
 )
-
-func count(n int) string { return humanize.Comma(int64(n)) }
 
 // Number shows a value to three significant digits, or whole where it is large.
 func Number(value float64) string {
@@ -26,7 +23,7 @@ func Number(value float64) string {
 func list(names []string) string {
 	const shown = 40
 	if len(names) > shown {
-		return fmt.Sprintf("%s and %s more", strings.Join(names[:shown], ", "), count(len(names)-shown))
+		return fmt.Sprintf("%s and %s more", strings.Join(names[:shown], ", "), prose.Comma(len(names)-shown))
 	}
 	return strings.Join(names, ", ")
 }
@@ -76,9 +73,9 @@ func change(measure evaluate.Measure, e evaluate.Estimate) string {
 
 // Describe says in one sentence what the model is.
 func (c *Card) Describe() string {
-	text := fmt.Sprintf("The model is %s on %d features (%s), and learned %s from %s issuers", c.Learner, len(c.Columns), c.Set, c.Target, count(c.Issuers))
+	text := fmt.Sprintf("The model is %s on %d features (%s), and learned %s from %s issuers", c.Learner, len(c.Columns), c.Set, c.Target, prose.Comma(c.Issuers))
 	if c.Task == models.Classification {
-		text += fmt.Sprintf(", %s of them with a 1", count(c.Positives))
+		text += fmt.Sprintf(", %s of them with a 1", prose.Comma(c.Positives))
 	}
 	return text + "."
 }

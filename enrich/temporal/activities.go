@@ -10,7 +10,7 @@ import (
 
 	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/enrich"
-	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/result"
 )
 
 // Host gives a worker its database and its files.
@@ -143,7 +143,7 @@ func (a *activities) Compute(ctx context.Context, t task) (progress, error) {
 		a.ticket, a.store = t.Ticket, a.host.Join(t.Ticket)
 		a.runner = enrich.NewRunner(a.store, a.settings)
 	}
-	var result *market.Result
+	var computed *result.Result
 	done, err := a.attempt(ctx, a.store, func() error {
 		steps, err := a.runner.Plan(ctx, a.request(t))
 		if err != nil {
@@ -157,11 +157,11 @@ func (a *activities) Compute(ctx context.Context, t task) (progress, error) {
 		if err := a.runner.Pull(ctx, slices.DeleteFunc(steps, func(step enrich.Step) bool { return !step.Stale })); err != nil {
 			return err
 		}
-		result, err = a.runner.Compute(ctx, &t.Step)
+		computed, err = a.runner.Compute(ctx, &t.Step)
 		return err
-	}, func() error { return a.store.Publish(ctx, result, t.Step.Placement) })
+	}, func() error { return a.store.Publish(ctx, computed, t.Step.Placement) })
 	if err == nil {
-		done.Skipped, done.Seconds["compute"] = result.Skipped, result.Seconds
+		done.Skipped, done.Seconds["compute"] = computed.Skipped, computed.Seconds
 	}
 	return done, err
 }

@@ -1,8 +1,10 @@
-package market
+package result
 
 import (
 	"cmp"
 	"slices"
+
+	"github.com/stakegraph/stakegraph/market"
 )
 
 // MatchCommunities returns every pair of communities of two sorted results that share members, the
@@ -19,7 +21,7 @@ func MatchCommunities(before, after *Result) []Flow {
 		if from == nil || to == nil {
 			continue
 		}
-		for a, b := range Align(then.IDs, now.IDs, cmp.Compare[string]) {
+		for a, b := range market.Align(then.IDs, now.IDs, cmp.Compare[string]) {
 			if a >= 0 && b >= 0 && !from.Missing(a) && !to.Missing(b) {
 				shared[[2]int64{from.Ints[a], to.Ints[b]}]++
 			}

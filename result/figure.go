@@ -1,4 +1,4 @@
-package market
+package result
 
 // Figure is a chart or a table, described by its data so that the report can draw any job's.
 // It has Series, or a Matrix, or Rows. Its numbers are finite, and few enough to draw: thin or bin them.

@@ -1,20 +1,24 @@
-package market
+package result
 
-import "time"
+import (
+	"time"
+
+	"github.com/stakegraph/stakegraph/market"
+)
 
 // Analysis is everything that a report or an export shows.
 type Analysis struct {
 	Version   string // of stakegraph
 	CreatedAt time.Time
-	AsOf      Date           // the holdings' date, or without holdings the newest result's
+	AsOf      market.Date    // the holdings' date, or without holdings the newest result's
 	Inputs    map[string]int // shareholders, stocks, holdings, companies, pricedStocks, tradingDays, issuers...
 	Files     []string       // the files behind it, where known
 	Seconds   map[string]float64
 
-	Snapshot  *Snapshot // never nil; without rows where there are no holdings
-	Companies Companies // every stock that any input names
-	Results   []*Result // one a job, in the jobs' order
-	History   []Moment  // every stored date of every job, by job and then date
+	Snapshot  *market.Snapshot // never nil; without rows where there are no holdings
+	Companies market.Companies // every stock that any input names
+	Results   []*Result        // one a job, in the jobs' order
+	History   []Moment         // every stored date of every job, by job and then date
 }
 
 // Result returns a job's result, or nil.
@@ -30,7 +34,7 @@ func (a *Analysis) Result(job string) *Result {
 // Moment is the outline of one job's result at one date, for timelines.
 type Moment struct {
 	Job         string
-	AsOf        Date
+	AsOf        market.Date
 	Summary     map[string]any
 	Communities []Community
 	Flows       []Flow // from the job's previous moment

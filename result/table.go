@@ -1,9 +1,12 @@
-package market
+package result
 
 import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/stakegraph/stakegraph/internal/lists"
+	"github.com/stakegraph/stakegraph/market"
 )
 
 // Label is a kind of node.
@@ -19,21 +22,21 @@ const (
 type Table struct {
 	Label   Label
 	IDs     []string
-	Columns []Column
+	Columns []market.Column
 }
 
 // Column returns the column with the name, or nil.
-func (t *Table) Column(name string) *Column { return FindColumn(t.Columns, name) }
+func (t *Table) Column(name string) *market.Column { return market.FindColumn(t.Columns, name) }
 
 // Pick returns the given rows.
 func (t *Table) Pick(rows []int32) Table {
-	return Table{t.Label, pick(t.IDs, rows), pickRows(t.Columns, rows)}
+	return Table{t.Label, lists.Pick(t.IDs, rows), market.PickRows(t.Columns, rows)}
 }
 
 // Sort orders the rows by id.
 func (t *Table) Sort() {
 	if !slices.IsSorted(t.IDs) {
-		*t = t.Pick(sortedOrder(t.IDs))
+		*t = t.Pick(lists.SortedOrder(t.IDs))
 	}
 }
 
@@ -42,15 +45,15 @@ type Links struct {
 	Type             string
 	From, To         Label
 	Sources, Targets []string // ids, by link
-	Columns          []Column
+	Columns          []market.Column
 }
 
 // Column returns the column with the name, or nil.
-func (l *Links) Column(name string) *Column { return FindColumn(l.Columns, name) }
+func (l *Links) Column(name string) *market.Column { return market.FindColumn(l.Columns, name) }
 
 // Pick returns the given links.
 func (l *Links) Pick(rows []int32) Links {
-	return Links{l.Type, l.From, l.To, pick(l.Sources, rows), pick(l.Targets, rows), pickRows(l.Columns, rows)}
+	return Links{l.Type, l.From, l.To, lists.Pick(l.Sources, rows), lists.Pick(l.Targets, rows), market.PickRows(l.Columns, rows)}
 }
 
 // Sort orders the links by source, then target.
@@ -58,7 +61,7 @@ func (l *Links) Sort() {
 	byEnds := func(a, b int32) int {
 		return cmp.Or(strings.Compare(l.Sources[a], l.Sources[b]), strings.Compare(l.Targets[a], l.Targets[b]))
 	}
-	if order := identityOrder(len(l.Sources)); !slices.IsSortedFunc(order, byEnds) {
+	if order := lists.InOrder(len(l.Sources)); !slices.IsSortedFunc(order, byEnds) {
 		slices.SortFunc(order, byEnds)
 		*l = l.Pick(order)
 	}

@@ -1,4 +1,9 @@
-package market
+// Package result holds what a job returns: properties of nodes, links, communities, findings and figures.
+//
+// A result is stored as a gob, which matches fields by name, so renaming a field needs a migration.
+package result
+
+import "github.com/stakegraph/stakegraph/market"
 
 // Result is what any job produces. One publisher writes it to Neo4j and one exporter to files.
 //
@@ -7,7 +12,7 @@ package market
 type Result struct {
 	// The runner sets these six.
 	Job         string
-	AsOf        Date
+	AsOf        market.Date
 	Fingerprint string
 	Settings    map[string]any
 	Seconds     float64 // the computation alone
@@ -16,7 +21,7 @@ type Result struct {
 	Tables []Table // at most one a label
 	Links  *Links  // nil for a job that writes none
 
-	// CommunityColumn names the [Int] column that holds Community.Number, in every table.
+	// CommunityColumn names the [market.Int] column that holds Community.Number, in every table.
 	CommunityColumn string
 	Communities     []Community // largest first
 

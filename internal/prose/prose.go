@@ -1,0 +1,15 @@
+// Package prose writes numbers for sentences and tables that people read.
+package prose
+
+import "github.com/dustin/go-humanize"
+
+// Comma writes a whole number with commas between the thousands.
+func Comma[N ~int | ~int32 | ~int64](n N) string { return humanize.Comma(int64(n)) }
+
+// Count puts a number before the words that agree with it: "1 company has", "1,200 companies have".
+func Count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return Comma(n) + " " + many
+}
