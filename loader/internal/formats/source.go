@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"io"
 	"io/fs"
@@ -105,6 +107,20 @@ func member(name string, file *zip.File) (Source, error) {
 		return Source{}, complain(name, 0, "it is protected by a password; unpack it first")
 	}
 	return Source{name, int64(file.UncompressedSize64), file.Open}, nil
+}
+
+// Digest returns the SHA-256 of the source's bytes as stored, in hexadecimal. A gzip file is not unpacked for it.
+func (s Source) Digest() (string, error) {
+	file, err := s.open()
+	if err != nil {
+		return "", unreadable(s.Name, err)
+	}
+	defer file.Close()
+	hash := sha256.New()
+	if _, err := io.Copy(hash, file); err != nil {
+		return "", unreadable(s.Name, err)
+	}
+	return hex.EncodeToString(hash.Sum(nil)), nil
 }
 
 // Tables reads the source: one table, or one for each sheet of a workbook that has any rows.
