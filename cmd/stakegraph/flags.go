@@ -4,7 +4,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/stakegraph/stakegraph/config"
-	"github.com/stakegraph/stakegraph/enrich"
 	"github.com/stakegraph/stakegraph/market"
 )
 
@@ -16,9 +15,9 @@ func (d dateFlag) Set(text string) error { return d.UnmarshalText([]byte(text)) 
 func (dateFlag) Type() string { return "DATE" }
 
 // addRequestFlags adds the flags that choose dates and what counts as stale.
-func addRequestFlags(command *cobra.Command, request *enrich.Request) {
-	command.Flags().BoolVar(&request.AllDates, "all-dates", false, "also every past quarter end of holdings and month end of prices")
-	command.Flags().BoolVar(&request.Force, "force", false, "redo what is up to date too, which mends edits made by hand")
+func addRequestFlags(command *cobra.Command, allDates, force *bool) {
+	command.Flags().BoolVar(allDates, "all-dates", false, "also every past quarter end of holdings and month end of prices")
+	command.Flags().BoolVar(force, "force", false, "redo what is up to date too, which mends edits made by hand")
 }
 
 func addEngineFlag(a *app, command *cobra.Command) {
@@ -40,3 +39,6 @@ func (a *app) setter(key string) func(string) error {
 		return nil
 	}
 }
+
+// filesHelp ends the help of the commands that can work on files alone.
+const filesHelp = "\n\nIt works on what is loaded. Given files, it works on those alone, with no database."

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"go/build"
 	"os/exec"
 	"slices"
 	"strings"
@@ -10,17 +11,19 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+const module = "github.com/stakegraph/stakegraph/"
+
 // TestImportsGoOneWay holds the table in docs/architecture.md.
 func TestImportsGoOneWay(t *testing.T) {
-	const module = "github.com/stakegraph/stakegraph/"
 	allowed := map[string][]string{
-		"config":   {"algorithms", "features", "models", "loader", "market"},
-		"loader":   {"market"},
-		"graphdb":  {"market", "result", "cypher"},
-		"features": {"algorithms"},
-		"enrich":   {"config", "market", "result", "algorithms", "features", "models"},
-		"report":   {"market", "result"},
-		"result":   {"market"},
+		"result":    {"market"},
+		"config":    {"algorithms", "features", "models", "loader", "market"},
+		"loader":    {"market"},
+		"graphdb":   {"market", "result", "cypher"},
+		"features":  {"algorithms"},
+		"enrich":    {"config", "market", "result", "algorithms", "features", "models"},
+		"report":    {"market", "result"},
+		"workspace": {"config", "market", "result", "loader", "graphdb", "cypher", "enrich", "report"},
 	}
 	listing, err := exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
 	require.NoError(t, err)
@@ -36,6 +39,24 @@ func TestImportsGoOneWay(t *testing.T) {
 			if strings.HasPrefix(path, module) && from != "cmd" && from != "internal" {
 				assert.Contains(t, slices.Concat(allowed[from], []string{from, "internal"}), folderOf(path), "%s imports %s", paths[0], path)
 			}
+		}
+	}
+}
+
+// TestCommandsLeaveTheWorkToTheWorkspace keeps the loader, the runner, the database and Temporal out of this package.
+func TestCommandsLeaveTheWorkToTheWorkspace(t *testing.T) {
+	allowed := []string{
+		"workspace", "config", "market", "result", "internal/prose",
+		"enrich/change", "enrich/control", "enrich/risk", // for the types of the answers
+		"cypher", "models/catalog", "report", // for the names in help texts, and to print CSV and JSON
+	}
+	self, err := build.ImportDir(".", 0)
+	require.NoError(t, err)
+	require.Contains(t, self.Imports, module+"workspace")
+	for _, path := range self.Imports {
+		assert.NotContains(t, path, "temporal")
+		if ours, found := strings.CutPrefix(path, module); found {
+			assert.Contains(t, allowed, ours)
 		}
 	}
 }

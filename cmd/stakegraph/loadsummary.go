@@ -6,29 +6,17 @@ import (
 	"strings"
 
 	"github.com/stakegraph/stakegraph/internal/prose"
-	"github.com/stakegraph/stakegraph/loader"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/workspace"
 )
 
-// warnOfData logs what in the files could bend a result, with the worst few cases of each.
-func (a *app) warnOfData(summary *loader.Summary) {
-	const casesShown = 2
-	for _, warning := range summary.Warnings {
-		text := warning.Message + ": " + strings.Join(warning.Cases[:min(casesShown, len(warning.Cases))], "; ")
-		if warning.Count > casesShown {
-			text += fmt.Sprintf("; and %s more ('load --dry-run' lists them)", prose.Comma(warning.Count-casesShown))
-		}
-		a.log.Warn().Msg(printable(text))
-	}
-}
-
 // printFiles accounts for every row, in a line a file, or a line a kind where there are many.
-func (a *app) printFiles(summary *loader.Summary) {
+func (a *app) printFiles(loaded *workspace.Loaded) {
 	const mostListed = 12
 	for _, kind := range market.Kinds() {
-		files := slices.DeleteFunc(slices.Clone(summary.Files), func(file loader.FileSummary) bool { return file.Kind != kind })
+		files := slices.DeleteFunc(slices.Clone(loaded.Files), func(file workspace.FileSummary) bool { return file.Kind != kind })
 		if len(files) > mostListed {
-			files = []loader.FileSummary{sumOfFiles(files)}
+			files = []workspace.FileSummary{sumOfFiles(files)}
 		}
 		for _, file := range files {
 			a.printf("%s: %s, %s\n", file.Name, kind, describeRows(file))
@@ -36,8 +24,8 @@ func (a *app) printFiles(summary *loader.Summary) {
 	}
 }
 
-func sumOfFiles(files []loader.FileSummary) loader.FileSummary {
-	sum := loader.FileSummary{Name: prose.Comma(len(files)) + " files"}
+func sumOfFiles(files []workspace.FileSummary) workspace.FileSummary {
+	sum := workspace.FileSummary{Name: prose.Comma(len(files)) + " files"}
 	for _, file := range files {
 		sum.Used, sum.Merged, sum.Skipped = sum.Used+file.Used, sum.Merged+file.Merged, sum.Skipped+file.Skipped
 		sum.BlankCloses, sum.NonPositiveCloses = sum.BlankCloses+file.BlankCloses, sum.NonPositiveCloses+file.NonPositiveCloses
@@ -45,7 +33,7 @@ func sumOfFiles(files []loader.FileSummary) loader.FileSummary {
 	return sum
 }
 
-func describeRows(file loader.FileSummary) string {
+func describeRows(file workspace.FileSummary) string {
 	text := prose.Comma(file.Used) + " rows used"
 	for _, part := range []struct {
 		count int
@@ -62,8 +50,8 @@ func describeRows(file loader.FileSummary) string {
 }
 
 // printFileDetails shows how each file was understood, and every case of every warning.
-func (a *app) printFileDetails(summary *loader.Summary) {
-	for _, file := range summary.Files {
+func (a *app) printFileDetails(loaded *workspace.Loaded) {
+	for _, file := range loaded.Files {
 		line := func(name, value string) {
 			if value != "" {
 				a.printf("  %-9s %s\n", name, value)
@@ -90,7 +78,7 @@ func (a *app) printFileDetails(summary *loader.Summary) {
 		}
 		a.printf("\n")
 	}
-	for _, warning := range summary.Warnings {
+	for _, warning := range loaded.Warnings {
 		a.printf("%s:\n  %s\n", warning.Message, strings.Join(warning.Cases, "\n  "))
 		if left := warning.Count - len(warning.Cases); left > 0 {
 			a.printf("  and %s more\n", prose.Comma(left))
@@ -100,7 +88,7 @@ func (a *app) printFileDetails(summary *loader.Summary) {
 	a.printf("Nothing was written.\n")
 }
 
-func describeFormat(file loader.FileSummary) string {
+func describeFormat(file workspace.FileSummary) string {
 	text := file.Format
 	if file.Encoding != "" {
 		text += ", " + file.Encoding
@@ -111,7 +99,7 @@ func describeFormat(file loader.FileSummary) string {
 	return text
 }
 
-func describeLines(reason loader.Reason) string {
+func describeLines(reason workspace.Reason) string {
 	lines := strings.ReplaceAll(strings.Trim(fmt.Sprint(reason.Lines), "[]"), " ", ", ")
 	switch {
 	case len(reason.Lines) == 0:

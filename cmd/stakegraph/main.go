@@ -8,13 +8,12 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime"
 	"runtime/debug"
 	"syscall"
 
-	"github.com/stakegraph/stakegraph/enrich/temporal"
-	"github.com/stakegraph/stakegraph/graphdb"
+	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/workspace"
 )
 
 // Exit codes, which scripts rely on.
@@ -29,12 +28,7 @@ const (
 // version is set by release builds.
 var version string
 
-func main() {
-	ballast := tuneHeap()
-	code := execute(os.Args[1:])
-	runtime.KeepAlive(ballast)
-	os.Exit(code)
-}
+func main() { os.Exit(execute(os.Args[1:])) }
 
 func execute(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -55,33 +49,21 @@ func execute(args []string) int {
 	} else if ctx.Err() != nil {
 		code, err = exitInterrupted, errors.New("interrupted; the next run finishes whatever was begun")
 	}
-	fmt.Fprintln(a.stderr, "stakegraph:", printable(err.Error()))
+	fmt.Fprintln(a.stderr, "stakegraph:", prose.Printable(err.Error()))
 	return code
 }
 
 func exitCode(err error) int {
-	if failure, ok := errors.AsType[*temporal.Failure](err); ok {
-		for code, kind := range failureKinds() {
-			if kind == failure.Kind {
-				return code
-			}
-		}
-	}
 	_, badInput := errors.AsType[*market.InputError](err)
 	switch {
-	case errors.Is(err, graphdb.ErrBusy):
+	case errors.Is(err, workspace.ErrBusy):
 		return exitBusy
-	case errors.Is(err, graphdb.ErrUnavailable):
+	case errors.Is(err, workspace.ErrUnavailable):
 		return exitNoDatabase
 	case badInput:
 		return exitBadInput
 	}
 	return exitFailure
-}
-
-// failureKinds names the exit codes, so that a worker's failure keeps its own on the way through Temporal.
-func failureKinds() map[int]string {
-	return map[int]string{exitBadInput: temporal.KindBadInput, exitBusy: temporal.KindBusy, exitNoDatabase: "NoDatabase"}
 }
 
 func buildVersion() string {

@@ -18,6 +18,7 @@ import (
 	"github.com/stakegraph/stakegraph/graphdb/local"
 	"github.com/stakegraph/stakegraph/internal/neotest"
 	"github.com/stakegraph/stakegraph/internal/webtest"
+	"github.com/stakegraph/stakegraph/workspace"
 )
 
 // example is a block of the manual that can be run, and the comment under it that says what it gives.
@@ -65,7 +66,7 @@ func TestManual(t *testing.T) {
 
 	t.Run("Browser shows a saved query as a graph", func(t *testing.T) {
 		page := webtest.New(t)
-		page.Open(decode[browsing](t, u.run("browse --json")).URL)
+		page.Open(decode[workspace.Browser](t, u.run("browse --json")).URL)
 		require.Contains(t, page.Text("pre.runnable"), "Owners of a company") // waits out the redirect
 		// The guide takes clicks only some time after it shows.
 		page.WaitFor(`(document.querySelector("pre.runnable")?.click(), document.querySelector("[data-testid=activeEditor]")?.textContent.includes("company"))`)

@@ -1,19 +1,17 @@
 package main
 
 import (
-	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
-	"github.com/stakegraph/stakegraph/enrich"
 	"github.com/stakegraph/stakegraph/enrich/control"
-	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/internal/prose"
+	"github.com/stakegraph/stakegraph/workspace"
 )
 
 func ownersCommand(a *app) *cobra.Command {
-	var data source
+	var data workspace.Data
 	var limit int
 	command := &cobra.Command{
 		Use:     "owners COMPANY [FILE...]",
@@ -22,8 +20,8 @@ func ownersCommand(a *app) *cobra.Command {
 		Example: "  stakegraph owners 000001\n  stakegraph owners 'Acme Cement' register.xlsx",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			data.files = args[1:]
-			owners, err := a.owners(command.Context(), &data, args[0])
+			data.Files = args[1:]
+			owners, err := a.workspace.Owners(command.Context(), data, args[0])
 			if err != nil {
 				return err
 			}
@@ -31,29 +29,9 @@ func ownersCommand(a *app) *cobra.Command {
 		},
 	}
 	command.Flags().IntVar(&limit, "limit", 20, "list up to `N` owners; --json has them all")
-	command.Flags().Var(dateFlag{&data.asOf}, "as-of", "use no data after this date, which undated rows take too")
+	command.Flags().Var(dateFlag{&data.AsOf}, "as-of", "use no data after this date, which undated rows take too")
 	addReadFlags(a, command)
 	return command
-}
-
-func (a *app) owners(ctx context.Context, data *source, company string) (*control.Owners, error) {
-	var in *job.Input
-	err := a.withData(ctx, data, func(runner *enrich.Runner) (err error) {
-		in, err = runner.InputOf(ctx, control.Job(), data.asOf)
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	stock, err := control.FindStock(in.Snapshot, company)
-	if err != nil {
-		return nil, err
-	}
-	structure, err := control.Analyse(ctx, in.Snapshot, a.settings.Control)
-	if err != nil {
-		return nil, err
-	}
-	return structure.Owners(ctx, stock)
 }
 
 func (a *app) printOwners(owners *control.Owners, limit int) {

@@ -4,11 +4,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
-	"unicode"
 
 	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/jedib0t/go-pretty/v6/text"
 
+	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/result"
 )
 
@@ -29,12 +29,12 @@ func (a *app) printResult(value any, asText func()) error {
 
 // printf prints text that may hold users' own.
 func (a *app) printf(format string, args ...any) {
-	fmt.Fprint(a.stdout, printable(fmt.Sprintf(format, args...)))
+	fmt.Fprint(a.stdout, prose.Printable(fmt.Sprintf(format, args...)))
 }
 
 // printItem prints a sentence as a wrapped item of a list.
 func (a *app) printItem(sentence string) {
-	lines := strings.Split(text.WrapSoft(printable(sentence), lineWidth-4), "\n")
+	lines := strings.Split(text.WrapSoft(prose.Printable(sentence), lineWidth-4), "\n")
 	for i := range lines {
 		lines[i] = strings.TrimRight(lines[i], " ")
 	}
@@ -45,7 +45,7 @@ func (a *app) printItem(sentence string) {
 func (a *app) printTable(header []string, rows [][]string) {
 	cells := func(texts []string) (row table.Row) {
 		for _, cell := range texts {
-			row = append(row, printable(cell))
+			row = append(row, prose.Printable(cell))
 		}
 		return row
 	}
@@ -74,22 +74,4 @@ func (a *app) printItems(sentences ...string) {
 		a.printItem(sentence)
 	}
 	a.printf("\n")
-}
-
-// printable keeps a name in a file from sending commands to the terminal.
-func printable(s string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, s)
-}
-
-// shellWord quotes a path where a shell would split it.
-func shellWord(path string) string {
-	if strings.ContainsAny(path, " \t&;()<>|*?$") {
-		return `"` + path + `"`
-	}
-	return path
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/stakegraph/stakegraph/graphdb/local"
+	"github.com/stakegraph/stakegraph/workspace"
 )
 
 // user runs the real command in a folder of its own, for tests that a script cannot express.
@@ -74,7 +75,9 @@ func decode[T any](t *testing.T, text string) (value T) {
 	return value
 }
 
-func (u user) status() status { return decode[status](u.t, u.run("status --json --runs 1000")) }
+func (u user) status() workspace.Status {
+	return decode[workspace.Status](u.t, u.run("status --json --runs 1000"))
+}
 
 // child is a running program, which does not outlive its test.
 type child struct {

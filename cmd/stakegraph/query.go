@@ -4,8 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"io"
-	"maps"
-	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,8 +12,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/stakegraph/stakegraph/cypher"
-	"github.com/stakegraph/stakegraph/graphdb"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/workspace"
 )
 
 // queryFlags say how to run a query and show its answer.
@@ -67,7 +65,7 @@ func (a *app) query(ctx context.Context, stdin io.Reader, args []string, flags q
 	case len(args) == 0 && flags.list:
 		return a.listSaved()
 	case len(args) == 0:
-		return market.BadInput("name a saved query or give Cypher in quotes; '%s' shows the saved ones", a.commandLine("query --list"))
+		return market.BadInput("name a saved query or give Cypher in quotes; '%s' shows the saved ones", a.workspace.CommandLine("query --list"))
 	case queryName.MatchString(args[0]):
 		return a.querySaved(ctx, args[0], args[1:], flags)
 	case len(args) > 1 || flags.list:
@@ -87,29 +85,18 @@ func (a *app) queryCypher(ctx context.Context, statement string, flags queryFlag
 	if err != nil {
 		return err
 	}
-	var answer *graphdb.Answer
-	run := func(db *graphdb.DB) (err error) {
-		answer, err = db.Query(ctx, statement, parameters, flags.write)
-		return err
-	}
-	if flags.write {
-		err = a.once(ctx, run)
-	} else {
-		err = a.reading(ctx, run)
-	}
+	answer, err := a.workspace.Query(ctx, statement, parameters, flags.write)
 	if err != nil {
 		return err
 	}
-	a.warn(answer.Warnings)
 	return a.printAnswer(answer, flags.format)
 }
 
 func (a *app) querySaved(ctx context.Context, name string, values []string, flags queryFlags) error {
-	saved, found := cypher.FindSaved(name)
+	saved, err := a.workspace.FindSaved(name)
 	switch {
-	case !found:
-		return market.BadInput("no saved query is named %q; the nearest is %q, and '%s' shows them all",
-			name, nearestSaved(name), a.commandLine("query --list"))
+	case err != nil:
+		return err
 	case flags.list:
 		return a.showSaved(saved)
 	}
@@ -117,35 +104,10 @@ func (a *app) querySaved(ctx context.Context, name string, values []string, flag
 	if err != nil {
 		return err
 	}
-	parameters, err := saved.Bind(given)
-	if err != nil {
-		return market.BadInput("%v", err)
-	}
 	// A table is for reading, so it stops at the query's limit. A file is complete unless a limit is given.
-	limit, limited := parameters["limit"].(int64)
-	if _, chosen := given["limit"]; limited && !chosen {
-		if flags.format != "table" {
-			limit = math.MaxInt32 - 1
-		}
-		parameters["limit"] = limit + 1
-	}
-
-	var answer *graphdb.Answer
-	var notes []string
-	err = a.reading(ctx, func(db *graphdb.DB) error {
-		chosen := maps.Clone(parameters)
-		if notes, err = chooseNodes(ctx, db, saved, chosen); err == nil {
-			answer, err = db.Query(ctx, saved.Statement, chosen, false)
-		}
-		return err
-	})
+	answer, cutShort, err := a.workspace.QuerySaved(ctx, workspace.SavedQuery{Name: name, Values: given, AllRows: flags.format != "table"})
 	if err != nil {
 		return err
-	}
-	a.warn(notes)
-	more := limited && int64(len(answer.Rows)) > limit
-	if more {
-		answer.Rows = answer.Rows[:limit]
 	}
 	if flags.format == "table" {
 		dropEmptyColumns(answer)
@@ -153,8 +115,8 @@ func (a *app) querySaved(ctx context.Context, name string, values []string, flag
 	if err := a.printAnswer(answer, flags.format); err != nil || flags.format != "table" {
 		return err
 	}
-	if more {
-		a.printf("These are the first %d rows. --param limit=N shows more, and --format csv all.\n", limit)
+	if cutShort {
+		a.printf("These are the first %d rows. --param limit=N shows more, and --format csv all.\n", len(answer.Rows))
 	} else if _, need, found := strings.Cut(saved.Description, " Needs "); found && len(answer.Rows) == 0 {
 		a.printf("This query needs %s\n", need)
 	}

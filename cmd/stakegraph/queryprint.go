@@ -14,8 +14,8 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/stakegraph/stakegraph/cypher"
-	"github.com/stakegraph/stakegraph/graphdb"
 	"github.com/stakegraph/stakegraph/report"
+	"github.com/stakegraph/stakegraph/workspace"
 )
 
 func (a *app) listSaved() error {
@@ -30,7 +30,7 @@ func (a *app) listSaved() error {
 			rows = append(rows, []string{query.Name, strings.Join(names, " "), query.Title})
 		}
 		a.printTable([]string{"query", "parameters", "shows"}, rows)
-		a.printf("\n'%s' shows one in full.\n", a.commandLine("query NAME --list"))
+		a.printf("\n'%s' shows one in full.\n", a.workspace.CommandLine("query NAME --list"))
 	})
 }
 
@@ -38,7 +38,7 @@ func (a *app) showSaved(query cypher.Saved) error {
 	return a.printResult(query, func() { a.printf("%s", query.Text) })
 }
 
-func (a *app) printAnswer(answer *graphdb.Answer, format string) error {
+func (a *app) printAnswer(answer *workspace.Answer, format string) error {
 	if len(answer.Changes) > 0 {
 		var counts []string
 		for _, name := range slices.Sorted(maps.Keys(answer.Changes)) {
@@ -101,7 +101,7 @@ func csvCells(rows [][]any) [][]any {
 }
 
 // dropEmptyColumns spares a table the measures that the user's files do not have.
-func dropEmptyColumns(answer *graphdb.Answer) {
+func dropEmptyColumns(answer *workspace.Answer) {
 	for column := len(answer.Columns) - 1; column >= 0; column-- {
 		if !slices.ContainsFunc(answer.Rows, func(row []any) bool { return row[column] != nil }) {
 			answer.Columns = slices.Delete(answer.Columns, column, column+1)
@@ -113,7 +113,7 @@ func dropEmptyColumns(answer *graphdb.Answer) {
 }
 
 // tableCells lines a column of numbers up on their decimal points.
-func tableCells(answer *graphdb.Answer) [][]string {
+func tableCells(answer *workspace.Answer) [][]string {
 	cells := make([][]string, len(answer.Rows))
 	for i, row := range answer.Rows {
 		for _, value := range row {
@@ -156,17 +156,17 @@ func cellText(value any) string {
 		return strings.Join(items, "; ")
 	case map[string]any:
 		return compactJSON(value)
-	case graphdb.Node:
+	case workspace.Node:
 		return fmt.Sprintf("(:%s %s)", strings.Join(value.Labels, ":"), compactJSON(value.Properties))
-	case graphdb.Relationship:
+	case workspace.Relationship:
 		return fmt.Sprintf("[:%s %s]", value.Type, compactJSON(value.Properties))
-	case graphdb.Path:
+	case workspace.Path:
 		return pathText(value)
 	}
 	return fmt.Sprint(value)
 }
 
-func pathText(path graphdb.Path) string {
+func pathText(path workspace.Path) string {
 	var text strings.Builder
 	for i, node := range path.Nodes {
 		fmt.Fprintf(&text, "(%s)", cmp.Or(cellText(node.Properties["name"]), cellText(node.Properties["id"]), ":"+strings.Join(node.Labels, ":")))

@@ -1,12 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/stakegraph/stakegraph/loader"
 	"github.com/stakegraph/stakegraph/market"
 )
 
@@ -45,11 +43,4 @@ func addReadFlags(a *app, command *cobra.Command) {
 		})
 		_ = command.RegisterFlagCompletionFunc(flag.name, cobra.FixedCompletions(flag.choices, cobra.ShellCompDirectiveNoFileComp))
 	}
-}
-
-func (a *app) readOptions(asOf market.Date) loader.Options {
-	options := a.settings.Read.Options()
-	options.AsOf = cmp.Or(asOf, options.AsOf)
-	options.Progress = func(done, total int64) { a.progress.show("reading", int(done), int(total)) }
-	return options
 }

@@ -1,20 +1,11 @@
 package main
 
 import (
-	"cmp"
-	"context"
-	"path/filepath"
-	"slices"
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"github.com/stakegraph/stakegraph/config"
-	"github.com/stakegraph/stakegraph/enrich"
-	"github.com/stakegraph/stakegraph/graphdb"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/report"
-	"github.com/stakegraph/stakegraph/result"
 )
 
 func reportCommand(a *app) *cobra.Command {
@@ -26,16 +17,8 @@ func reportCommand(a *app) *cobra.Command {
 		Example: "  stakegraph report\n  stakegraph report --as-of 2024-09-30 --out third-quarter.html",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			path := cmp.Or(out, filepath.Join(a.dir, config.DefaultOut))
-			if !slices.Contains([]string{".html", ".htm"}, strings.ToLower(filepath.Ext(path))) {
-				path = filepath.Join(path, report.PageFile)
-			}
-			analysis, err := a.storedAnalysis(command.Context(), asOf)
+			path, err := a.workspace.Report(command.Context(), out, asOf)
 			if err != nil {
-				return err
-			}
-			a.progress.show("writing the report", 0, 0)
-			if err := report.WritePage(command.Context(), path, analysis); err != nil {
 				return err
 			}
 			return a.printWritten(path)
@@ -60,12 +43,7 @@ func exportCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			analysis, err := a.storedAnalysis(command.Context(), asOf)
-			if err != nil {
-				return err
-			}
-			a.progress.show("exporting", 0, 0)
-			paths, err := report.Export(command.Context(), cmp.Or(out, filepath.Join(a.dir, config.DefaultOut, "export")), analysis, formats...)
+			paths, err := a.workspace.Export(command.Context(), out, asOf, formats...)
 			if err != nil {
 				return err
 			}
@@ -78,41 +56,6 @@ func exportCommand(a *app) *cobra.Command {
 	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp))
 	_ = command.MarkFlagDirname("out")
 	return command
-}
-
-// storedAnalysis reads the results in the database, and computes none.
-func (a *app) storedAnalysis(ctx context.Context, asOf market.Date) (analysis *result.Analysis, err error) {
-	var steps []enrich.Step
-	err = a.reading(ctx, func(db *graphdb.DB) error {
-		runner := a.newRunner(enrich.ReadOnly(db))
-		if steps, err = runner.Plan(ctx, enrich.Request{AsOf: asOf}); err == nil {
-			analysis, err = analyse(ctx, runner, db, asOf)
-		}
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	remedy := "enrich"
-	if asOf != market.Undated {
-		remedy += " --as-of " + asOf.String()
-	}
-	switch {
-	case len(steps) == 0 && asOf != market.Undated:
-		return nil, market.BadInput("nothing is loaded up to %s; '%s' shows the dates", asOf, a.commandLine("status"))
-	case len(steps) == 0:
-		return nil, market.BadInput("nothing is loaded; start with '%s'", a.commandLine("run FILE..."))
-	}
-	var stale []string
-	for _, step := range steps {
-		if step.Stale && !slices.Contains(stale, step.Job) {
-			stale = append(stale, step.Job)
-		}
-	}
-	if len(stale) > 0 {
-		a.log.Warn().Msgf("out of date or never computed: %s; '%s' computes them", strings.Join(stale, ", "), a.commandLine(remedy))
-	}
-	return analysis, nil
 }
 
 func (a *app) printWritten(paths ...string) error {

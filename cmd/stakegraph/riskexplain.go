@@ -2,11 +2,12 @@ package main
 
 import (
 	"github.com/spf13/cobra"
+
+	"github.com/stakegraph/stakegraph/workspace"
 )
 
 func riskExplainCommand(a *app) *cobra.Command {
-	var data riskData
-	var path string
+	var scoring workspace.Scoring
 	var top uint
 	command := &cobra.Command{
 		Use:     "explain ISSUER [FILE...]",
@@ -15,22 +16,23 @@ func riskExplainCommand(a *app) *cobra.Command {
 		Example: "  stakegraph risk explain 600519\n  stakegraph risk explain 600519 issuers.csv --model risk.model",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			m, in, origin, err := a.riskModel(command.Context(), path, &data, args[1:])
+			scoring.Files = args[1:]
+			scorer, err := a.workspace.Scorer(command.Context(), scoring)
 			if err != nil {
 				return err
 			}
-			explanation, err := m.Explain(command.Context(), in, args[0])
+			explanation, err := scorer.Explain(command.Context(), args[0])
 			if err != nil {
 				return err
 			}
 			return a.printResult(explanation, func() {
-				a.printFigure(m.ExplanationTable(explanation, int(min(top, uint(len(explanation.Contributions))))))
-				a.printItem(origin)
+				a.printFigure(scorer.Model.ExplanationTable(explanation, int(min(top, uint(len(explanation.Contributions))))))
+				a.printItem(scorer.Origin)
 			})
 		},
 	}
-	addModelFlag(command, &path)
+	addModelFlag(command, &scoring.Model)
 	command.Flags().UintVar(&top, "top", 12, "list the `N` features with the largest parts")
-	addRiskDataFlags(a, command, &data)
+	addRiskDataFlags(a, command, &scoring.Data)
 	return command
 }

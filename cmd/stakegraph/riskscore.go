@@ -1,19 +1,15 @@
 package main
 
 import (
-	"io"
-	"strings"
-
 	"github.com/spf13/cobra"
 
-	"github.com/stakegraph/stakegraph/enrich/risk"
 	"github.com/stakegraph/stakegraph/internal/prose"
-	"github.com/stakegraph/stakegraph/report"
+	"github.com/stakegraph/stakegraph/workspace"
 )
 
 func riskScoreCommand(a *app) *cobra.Command {
-	var data riskData
-	var path, out string
+	var scoring workspace.Scoring
+	var out string
 	var top uint
 	command := &cobra.Command{
 		Use:     "score [FILE...]",
@@ -21,23 +17,19 @@ func riskScoreCommand(a *app) *cobra.Command {
 		Long:    "Score each issuer's latest statement, and list the riskiest with their drivers." + filesHelp,
 		Example: "  stakegraph risk score --top 50\n  stakegraph risk score new-statements.csv --model risk.model --out scores.csv",
 		RunE: func(command *cobra.Command, files []string) error {
-			ctx := command.Context()
-			m, in, origin, err := a.riskModel(ctx, path, &data, files)
+			scoring.Files = files
+			scorer, err := a.workspace.Scorer(command.Context(), scoring)
 			if err != nil {
 				return err
 			}
-			a.progress.show("scoring", 0, 0)
-			scores, err := m.Score(ctx, in)
-			if err == nil && out != "" {
-				err = report.WriteFile(ctx, out, append(data.files, path), func(w io.Writer) error { return writeScores(w, scores) })
-			}
+			scores, err := scorer.Score(command.Context(), out)
 			if err != nil {
 				return err
 			}
-			cautions := m.Cautions(scores)
-			return a.printResult(map[string]any{"model": m.Card, "scores": scores, "notes": cautions}, func() {
-				a.printFigure(m.ScoreTable(scores[:min(uint(len(scores)), top)]))
-				a.printItems(append(append([]string{origin}, m.Findings()...), cautions...)...)
+			cautions := scorer.Model.Cautions(scores)
+			return a.printResult(map[string]any{"model": scorer.Model.Card, "scores": scores, "notes": cautions}, func() {
+				a.printFigure(scorer.Model.ScoreTable(scores[:min(uint(len(scores)), top)]))
+				a.printItems(append(append([]string{scorer.Origin}, scorer.Model.Findings()...), cautions...)...)
 				if total := prose.Comma(len(scores)); out != "" {
 					a.printf("Wrote %s scores to %s.\n", total, out)
 				} else if uint(len(scores)) > top {
@@ -46,23 +38,9 @@ func riskScoreCommand(a *app) *cobra.Command {
 			})
 		},
 	}
-	addModelFlag(command, &path)
+	addModelFlag(command, &scoring.Model)
 	command.Flags().UintVar(&top, "top", 20, "list the `N` highest scores")
 	command.Flags().StringVar(&out, "out", "", "write every score to `FILE`, as CSV")
-	addRiskDataFlags(a, command, &data)
+	addRiskDataFlags(a, command, &scoring.Data)
 	return command
-}
-
-func writeScores(w io.Writer, scores []risk.Score) error {
-	header, rows := []string{"id", "name", "date", "score", "heldOut", "noHoldings", "drivers"}, make([][]any, len(scores))
-	for i, s := range scores {
-		rows[i] = []any{s.Issuer, s.Name, s.Date.String(), s.Value, s.HeldOut, s.NoHoldings, strings.Join(s.Drivers, "; ")}
-		if s.AtRisk != nil {
-			rows[i] = append(rows[i], *s.AtRisk)
-		}
-	}
-	if len(rows) > 0 && len(rows[0]) > len(header) {
-		header = append(header, "atRisk")
-	}
-	return report.WriteCSV(w, header, rows)
 }

@@ -1,19 +1,16 @@
 package main
 
 import (
-	"cmp"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/stakegraph/stakegraph/enrich/risk"
-	"github.com/stakegraph/stakegraph/report"
+	"github.com/stakegraph/stakegraph/internal/prose"
+	"github.com/stakegraph/stakegraph/workspace"
 )
 
 func riskTrainCommand(a *app) *cobra.Command {
-	var data riskData
-	var options risk.Options
+	var fit workspace.Fit
 	var learner, out string
 	command := &cobra.Command{
 		Use:   "train [FILE...]",
@@ -22,49 +19,33 @@ func riskTrainCommand(a *app) *cobra.Command {
 			"models in 5 folds, on the financials with and without the graph features." + filesHelp,
 		Example: "  stakegraph risk train\n  stakegraph risk train issuers.csv --model lightgbm --target mean_return --out yields.model",
 		RunE: func(command *cobra.Command, files []string) error {
-			ctx, path := command.Context(), cmp.Or(out, a.trainedModelPath())
-			if learner != "" {
-				options.Models = []string{learner}
+			if fit.Files = files; learner != "" {
+				fit.Models = []string{learner}
 			}
-			in, err := a.riskInput(ctx, &data, files, false)
+			trained, err := a.workspace.TrainRisk(command.Context(), fit, out)
 			if err != nil {
 				return err
 			}
-			m, err := risk.Train(ctx, in, options)
-			if err != nil {
-				return err
-			}
-			saved, err := m.MarshalBinary()
-			if err != nil {
-				return err
-			}
-			if err := report.WriteFile(ctx, path, data.files, func(w io.Writer) error { _, err := w.Write(saved); return err }); err != nil {
-				return err
-			}
-			return a.printTraining(&m.Card, path)
+			return a.printTraining(trained)
 		},
 	}
 	command.Flags().StringVar(&learner, "model", "", "use this `MODEL` instead of picking one")
 	command.Flags().StringVar(&out, "out", "", "save the model as `FILE` (default .stakegraph/risk.model)")
-	addFittingFlags(a, command, &data, &options)
+	addFittingFlags(a, command, &fit)
 	command.MarkFlagsMutuallyExclusive("model", "models")
 	return command
 }
 
-func (a *app) printTraining(card *risk.Card, path string) error {
-	result := struct {
-		*risk.Card
-		File string `json:"file"`
-	}{card, path}
-	return a.printResult(result, func() {
-		if card.Measures != nil {
-			a.printFigure(card.CandidateTable())
+func (a *app) printTraining(trained *workspace.Trained) error {
+	return a.printResult(trained, func() {
+		if trained.Measures != nil {
+			a.printFigure(trained.CandidateTable())
 		}
-		a.printItems(append([]string{card.Describe(), "Features: " + strings.Join(card.Columns, ", ") + "."}, card.Findings()...)...)
+		a.printItems(append([]string{trained.Describe(), "Features: " + strings.Join(trained.Columns, ", ") + "."}, trained.Findings()...)...)
 		next := "risk score"
-		if path != a.trainedModelPath() {
-			next += " --model " + shellWord(path)
+		if trained.File != a.workspace.ModelFile() {
+			next += " --model " + prose.ShellWord(trained.File)
 		}
-		a.printf("Saved as %s. Next: %s\n", path, a.commandLine(next))
+		a.printf("Saved as %s. Next: %s\n", trained.File, a.workspace.CommandLine(next))
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/stakegraph/stakegraph/config"
+	"github.com/stakegraph/stakegraph/workspace"
 )
 
 // app is what every command shares.
@@ -20,9 +21,10 @@ type app struct {
 	pairs          []string // from --set, and the flags that stand for it
 	parsed         bool     // the command line was understood
 
-	settings *config.Settings
-	log      zerolog.Logger
-	progress *progress
+	settings  *config.Settings
+	log       zerolog.Logger
+	progress  *progress
+	workspace *workspace.Workspace
 }
 
 // The headings of the list of commands.
@@ -90,7 +92,7 @@ func rootCommand(a *app) *cobra.Command {
 	return root
 }
 
-// configure reads the settings and sets up logging and progress.
+// configure reads the settings, sets up logging and progress, and opens the workspace.
 func (a *app) configure() (err error) {
 	a.parsed = true
 	if a.settings, err = config.FromSources(filepath.Join(a.dir, config.FileName), a.pairs); err != nil {
@@ -105,9 +107,10 @@ func (a *app) configure() (err error) {
 		lines = zerolog.ConsoleWriter{Out: lines, NoColor: !a.progress.onTerminal, TimeFormat: time.TimeOnly}
 	}
 	level, err := zerolog.ParseLevel(a.settings.Log.Level)
+	if err != nil {
+		return err
+	}
 	a.log = zerolog.New(lines).Level(level).With().Timestamp().Logger()
+	a.workspace, err = workspace.Open(a.dir, workspace.Options{Settings: a.settings, Log: &a.log, Progress: a.progress.show, Version: buildVersion()})
 	return err
 }
-
-// workspace is the folder of the local server and other state.
-func (a *app) workspace() string { return filepath.Join(a.dir, ".stakegraph") }

@@ -5,30 +5,30 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/stakegraph/stakegraph/enrich"
 	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/report"
 	"github.com/stakegraph/stakegraph/result"
+	"github.com/stakegraph/stakegraph/workspace"
 )
 
-func (a *app) printRun(done *finishedRun) error {
-	return a.printResult(report.Summary(done.analysis), func() {
-		if done.read != nil {
-			a.printFiles(done.read)
+func (a *app) printRun(done *workspace.Finished) error {
+	return a.printResult(report.Summary(done.Analysis), func() {
+		if done.Loaded.Summary != nil {
+			a.printFiles(&done.Loaded)
 			a.printf("\n")
 		}
-		a.printf("%s\n", describeInputs(done.analysis.Inputs, done.analysis.AsOf))
-		a.printFindings(done.analysis, done.outcomes)
-		a.printf("\nReport: %s (the tables are beside it)\n", filepath.Join(done.out, "report.html"))
-		if done.writer != nil {
-			a.printf("Explore: %s, or %s\n", a.commandLine("browse"), a.commandLine("query --list"))
+		a.printf("%s\n", describeInputs(done.Analysis.Inputs, done.Analysis.AsOf))
+		a.printFindings(done.Analysis, done.Outcomes)
+		a.printf("\nReport: %s (the tables are beside it)\n", filepath.Join(done.Out, report.PageFile))
+		if done.Stored {
+			a.printf("Explore: %s, or %s\n", a.workspace.CommandLine("browse"), a.workspace.CommandLine("query --list"))
 		}
 	})
 }
 
 // printFindings prints the leading findings of the jobs that were asked for.
-func (a *app) printFindings(analysis *result.Analysis, outcomes []enrich.Outcome) {
+func (a *app) printFindings(analysis *result.Analysis, outcomes []workspace.Outcome) {
 	const findingsShown = 3
 	newest := map[string]int{}
 	for i, outcome := range outcomes {
@@ -49,7 +49,7 @@ func (a *app) printFindings(analysis *result.Analysis, outcomes []enrich.Outcome
 	}
 }
 
-func describeOutcome(outcome enrich.Outcome) string {
+func describeOutcome(outcome workspace.Outcome) string {
 	switch {
 	case outcome.Failed:
 		return "failed"

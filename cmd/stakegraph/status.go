@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,23 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/stakegraph/stakegraph/enrich"
-	"github.com/stakegraph/stakegraph/graphdb"
-	"github.com/stakegraph/stakegraph/graphdb/local"
 	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/market"
+	"github.com/stakegraph/stakegraph/workspace"
 )
-
-// status is what is loaded, what is stale and what ran.
-type status struct {
-	AsOf       market.Date                         `json:"asOf"`
-	Inputs     map[string]int                      `json:"inputs"`
-	Rows       map[market.Kind]map[market.Date]int `json:"rows"`
-	Unfinished string                              `json:"unfinished,omitempty"`
-	Running    *graphdb.LeaseHolder                `json:"running,omitempty"`
-	Jobs       []enrich.Step                       `json:"jobs"`
-	Runs       []graphdb.Run                       `json:"runs"`
-}
 
 func statusCommand(a *app) *cobra.Command {
 	var runs int
@@ -34,16 +20,10 @@ func statusCommand(a *app) *cobra.Command {
 		Use:   "status",
 		Short: "Show what is loaded, what is stale, and the last runs",
 		Args:  cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) (err error) {
-			var found status
-			if a.settings.Neo4j.URI != "" || local.Exists(a.workspace()) {
-				err = a.once(command.Context(), func(db *graphdb.DB) (err error) {
-					found, err = a.readStatus(command.Context(), db, max(0, runs))
-					return err
-				})
-				if err != nil {
-					return err
-				}
+		RunE: func(command *cobra.Command, _ []string) error {
+			found, err := a.workspace.Status(command.Context(), runs)
+			if err != nil {
+				return err
 			}
 			return a.printResult(found, func() { a.printStatus(&found) })
 		},
@@ -52,34 +32,9 @@ func statusCommand(a *app) *cobra.Command {
 	return command
 }
 
-func (a *app) readStatus(ctx context.Context, db *graphdb.DB, runs int) (found status, err error) {
-	state, err := db.State(ctx)
-	if err != nil {
-		return found, err
-	}
-	found = status{AsOf: state.Inventory.Current, Inputs: state.Inventory.Counts, Unfinished: state.Unfinished(), Rows: map[market.Kind]map[market.Date]int{}}
-	for kind, parts := range state.Inventory.Parts {
-		found.Rows[kind] = map[market.Date]int{}
-		for date, part := range parts {
-			found.Rows[kind][date] = part.Rows
-		}
-	}
-	if state.Running() {
-		found.Running = state.Writer
-	}
-	if found.Runs, err = db.Runs(ctx, runs); err != nil || state.Inventory.Unfinished {
-		return found, err
-	}
-	stored, err := db.Stored(ctx)
-	if err == nil {
-		found.Jobs, err = enrich.Plan(enrich.Jobs(), a.settings, &state.Inventory, stored, enrich.Request{})
-	}
-	return found, err
-}
-
-func (a *app) printStatus(s *status) {
+func (a *app) printStatus(s *workspace.Status) {
 	if len(s.Rows) == 0 {
-		a.printf("Nothing is loaded. Start with '%s', or 'stakegraph demo'.\n", a.commandLine("run FILE..."))
+		a.printf("Nothing is loaded. Start with '%s', or 'stakegraph demo'.\n", a.workspace.CommandLine("run FILE..."))
 	} else {
 		a.printf("%s\n\n", describeInputs(s.Inputs, s.AsOf))
 		a.printTable([]string{"loaded", "rows", "dates"}, loadedRows(s))
@@ -121,7 +76,7 @@ func (a *app) printStatus(s *status) {
 	}
 }
 
-func loadedRows(s *status) (rows [][]string) {
+func loadedRows(s *workspace.Status) (rows [][]string) {
 	for _, kind := range market.Kinds() {
 		dates := slices.Sorted(maps.Keys(s.Rows[kind]))
 		if len(dates) == 0 {

@@ -1,4 +1,4 @@
-// Package prose writes numbers for sentences and tables that people read.
+// Package prose writes numbers, names and paths for people to read.
 package prose
 
 import "github.com/dustin/go-humanize"

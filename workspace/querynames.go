@@ -1,18 +1,13 @@
-package main
+package workspace
 
 import (
 	"context"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
-
-	"github.com/agnivade/levenshtein"
-	"github.com/spf13/cobra"
 
 	"github.com/stakegraph/stakegraph/cypher"
 	"github.com/stakegraph/stakegraph/graphdb"
-	"github.com/stakegraph/stakegraph/graphdb/local"
 	"github.com/stakegraph/stakegraph/market"
 )
 
@@ -43,7 +38,8 @@ func findNodes(ctx context.Context, db *graphdb.DB, kind, text string, limit int
 	}
 	found := make([]candidate, len(answer.Rows))
 	for i, row := range answer.Rows {
-		found[i] = candidate{cellText(row[0]), cellText(row[1])}
+		found[i].id, _ = row[0].(string)
+		found[i].name, _ = row[1].(string)
 	}
 	return found, nil
 }
@@ -88,52 +84,19 @@ func chooseNodes(ctx context.Context, db *graphdb.DB, query cypher.Saved, parame
 	return notes, nil
 }
 
-func nearestSaved(name string) string {
-	return slices.MinFunc(cypher.Library(), func(a, b cypher.Saved) int {
-		return levenshtein.ComputeDistance(name, a.Name) - levenshtein.ComputeDistance(name, b.Name)
-	}).Name
-}
-
-func (a *app) completeQuery(command *cobra.Command, args []string, typed string) (words []cobra.Completion, _ cobra.ShellCompDirective) {
-	if len(args) == 0 {
-		for _, query := range cypher.Library() {
-			words = append(words, cobra.CompletionWithDesc(query.Name, query.Title))
-		}
-	} else if query, _ := cypher.FindSaved(args[0]); len(args) <= len(query.Parameters) {
-		parameter := query.Parameters[len(args)-1]
-		if words = parameter.Choices; nodeKind(query, parameter.Name) != "" && typed != "" {
-			words = a.completeNode(command.Context(), nodeKind(query, parameter.Name), typed)
-		}
+// Names returns the names of the companies or shareholders that contain a text, for a saved query's
+// parameter that takes one. It is for completion, so it never starts a server, and returns none instead.
+func (w *Workspace) Names(ctx context.Context, query cypher.Saved, parameter, text string) (names []string, err error) {
+	kind := nodeKind(query, parameter)
+	if kind == "" || text == "" || w.usesOwnServer() && !w.ownServerRuns() {
+		return nil, nil
 	}
-	return words, cobra.ShellCompDirectiveNoFileComp
-}
-
-// completeNode offers names from a database that is up. A key press never starts one.
-func (a *app) completeNode(ctx context.Context, kind, typed string) (names []cobra.Completion) {
-	if a.configure() != nil {
-		return nil
-	}
-	if _, running := local.Running(a.workspace()); !running && a.settings.Neo4j.URI == "" {
-		return nil
-	}
-	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
-	defer cancel()
-	_ = a.once(ctx, func(db *graphdb.DB) error { // a shell has nowhere to show an error
-		found, err := findNodes(ctx, db, kind, typed, 200)
+	err = w.withDB(ctx, func(db *graphdb.DB) error {
+		found, err := findNodes(ctx, db, kind, text, 200)
 		for _, node := range found {
-			names = append(names, printable(node.name))
+			names = append(names, node.name)
 		}
 		return err
 	})
-	return names
-}
-
-func completeParameter(_ *cobra.Command, args []string, _ string) (words []cobra.Completion, _ cobra.ShellCompDirective) {
-	if len(args) > 0 {
-		query, _ := cypher.FindSaved(args[0])
-		for _, p := range query.Parameters {
-			words = append(words, cobra.CompletionWithDesc(p.Name+"=", p.Description))
-		}
-	}
-	return words, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
+	return names, err
 }

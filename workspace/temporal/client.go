@@ -21,12 +21,14 @@ import (
 
 	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/enrich"
+	"github.com/stakegraph/stakegraph/graphdb"
 	"github.com/stakegraph/stakegraph/market"
 )
 
 // Client reaches the workers of one database.
 type Client struct {
 	server   client.Client
+	db       *graphdb.DB
 	queue    string
 	settings *config.Settings
 	log      zerolog.Logger
@@ -34,7 +36,11 @@ type Client struct {
 
 // Dial connects to Temporal. The queue is named after the database's identity, so that no job goes
 // to a worker that has another.
-func Dial(ctx context.Context, settings *config.Settings, database string, logger zerolog.Logger) (*Client, error) {
+func Dial(ctx context.Context, settings *config.Settings, db *graphdb.DB, logger zerolog.Logger) (*Client, error) {
+	identity, err := db.Identity(ctx)
+	if err != nil {
+		return nil, err
+	}
 	quiet := logger
 	if logger.GetLevel() > zerolog.DebugLevel {
 		quiet = logger.Level(zerolog.WarnLevel)
@@ -53,7 +59,7 @@ func Dial(ctx context.Context, settings *config.Settings, database string, logge
 	if err != nil {
 		return nil, fmt.Errorf("no Temporal answers at %s (%w); start one, as with 'temporal server start-dev', or set temporal.address", options.HostPort, err)
 	}
-	return &Client{server, fmt.Sprintf("stakegraph-%.12s", strings.ToLower(database)), settings, logger}, nil
+	return &Client{server, db, fmt.Sprintf("stakegraph-%.12s", strings.ToLower(identity)), settings, logger}, nil
 }
 
 // Close ends the connection.
@@ -77,7 +83,7 @@ func (c *Client) Run(ctx context.Context, command string, request enrich.Request
 	}
 	if failure, ok := errors.AsType[*sdk.ApplicationError](err); ok {
 		_ = failure.Details(&receipt) // a run that never began has none
-		err = &Failure{failure.Message(), failure.Type()}
+		err = workerError{failure.Message(), failure.Type()}
 	}
 	return receipt, err
 }
@@ -132,7 +138,7 @@ func (c *Client) Unschedule(ctx context.Context) error {
 func (c *Client) Work(ctx context.Context, host Host) error {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
-	shared := &activities{host: host, settings: c.settings}
+	shared := &activities{host: host, db: c.db, settings: c.settings}
 	runs := worker.New(c.server, c.queue, worker.Options{OnFatalError: fail})
 	runs.RegisterWorkflowWithOptions(runWorkflow, workflow.RegisterOptions{Name: workflowName})
 	jobs := worker.New(c.server, jobsQueue(c.queue), worker.Options{

@@ -3,6 +3,7 @@ package temporal
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -10,44 +11,41 @@ import (
 
 	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/enrich"
+	"github.com/stakegraph/stakegraph/graphdb"
 	"github.com/stakegraph/stakegraph/result"
 )
 
-// Host gives a worker its database and its files.
-type Host interface {
-	// Begin takes the lease for a ticket that has no epoch yet, and records the start of its run.
-	Begin(ctx context.Context, ticket Ticket, command string) (epoch int64, err error)
-	// Join returns the database under a ticket's lease.
-	Join(ticket Ticket) Store
-	// KindOf sorts an error, so that the client can tell what went wrong.
-	KindOf(err error) string
+// Host is the part of a worker that deals with files.
+type Host struct {
+	Options graphdb.WriteOptions // each run fills in Command and Workflow
+	// Load makes the data ready for the jobs. For a scheduled run that means loading the watched files.
+	Load func(ctx context.Context, writer *graphdb.Writer, scheduled bool) error
+	// Report refreshes the report of a scheduled run.
+	Report func(ctx context.Context, writer *graphdb.Writer) error
 }
 
-// Store is a database under a lease that workers share. It is for one goroutine.
-type Store interface {
-	enrich.Store
-	KeepLease(ctx context.Context)
-	Finish(ctx context.Context, failure error, seconds map[string]float64) error
-	// Supersede stops the earlier attempts at a task from writing.
-	Supersede(ctx context.Context, task string, attempt int) error
-	// InTurn runs work while no other worker writes.
-	InTurn(ctx context.Context, task string, attempt int, work func() error) error
-	// Prepare makes the data ready for the jobs, which for a scheduled run means loading its inputs.
-	Prepare(ctx context.Context, scheduled bool) error
-	// Report refreshes the report of scheduled runs.
-	Report(ctx context.Context) error
-	// TakeSeconds returns the time spent on each stage since the last call.
-	TakeSeconds() map[string]float64
-}
-
+// activities are what a worker does for a workflow. Temporal calls each by its method's name.
 type activities struct {
 	host     Host
+	db       *graphdb.DB
 	settings *config.Settings
 
-	// The jobs queue runs one activity at a time, and those of one run share what they pull.
+	// These are kept from one Compute to the next of the same run, so that its data is pulled once.
+	// They need no lock, as a worker computes one step at a time.
 	ticket Ticket
-	store  Store
+	writer *graphdb.Writer
 	runner *enrich.Runner
+}
+
+func (a *activities) writeOptions(t task) graphdb.WriteOptions {
+	options := a.host.Options
+	options.Command, options.Workflow = t.Order.Command, t.Ticket.Run
+	return options
+}
+
+// join returns a writer that shares the workflow's lease.
+func (a *activities) join(t task) *graphdb.Writer {
+	return a.db.Join(t.Ticket.Epoch, a.writeOptions(t))
 }
 
 // progress is the result of an activity on the jobs queue.
@@ -80,7 +78,7 @@ func (a *activities) beating(ctx context.Context, work func() error) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return a.forTemporal(err)
+	return forTemporal(err)
 }
 
 func (a *activities) Begin(ctx context.Context, t task) (epoch int64, err error) {
@@ -88,14 +86,17 @@ func (a *activities) Begin(ctx context.Context, t task) (epoch int64, err error)
 		if t.Order.Settings != "" && t.Order.Settings != enrich.SettingsDigest(a.settings) {
 			return errOtherSettings()
 		}
-		epoch, err = a.host.Begin(ctx, t.Ticket, t.Order.Command)
+		writer, err := a.db.Write(ctx, a.writeOptions(t))
+		if err == nil {
+			epoch = writer.Epoch()
+		}
 		return err
 	})
 	return epoch, err
 }
 
 func (a *activities) Hold(ctx context.Context, t task) error {
-	return a.beating(ctx, func() error { a.host.Join(t.Ticket).KeepLease(ctx); return nil })
+	return a.beating(ctx, func() error { a.join(t).KeepLease(ctx); return nil })
 }
 
 func (a *activities) Finish(ctx context.Context, t task, end ending) error {
@@ -106,7 +107,7 @@ func (a *activities) Finish(ctx context.Context, t task, end ending) error {
 		failure = errors.New(end.Failure)
 	}
 	return a.beating(ctx, func() error {
-		if err := a.host.Join(t.Ticket).Finish(ctx, failure, end.Seconds); err != nil && a.host.KindOf(err) != KindBusy {
+		if err := a.join(t).Finish(ctx, failure, end.Seconds); err != nil && !errors.Is(err, graphdb.ErrBusy) {
 			return err
 		}
 		return nil // an earlier attempt may have given the lease up
@@ -115,7 +116,7 @@ func (a *activities) Finish(ctx context.Context, t task, end ending) error {
 
 func (a *activities) Plan(ctx context.Context, t task) (steps []enrich.Step, err error) {
 	err = a.beating(ctx, func() error {
-		steps, err = enrich.NewRunner(a.host.Join(t.Ticket), a.settings).Plan(ctx, a.request(t))
+		steps, err = enrich.NewRunner(a.join(t), a.settings).Plan(ctx, a.request(t))
 		return err
 	})
 	return steps, err
@@ -129,22 +130,22 @@ func (a *activities) request(t task) enrich.Request {
 }
 
 func (a *activities) Load(ctx context.Context, t task) (progress, error) {
-	store := a.host.Join(t.Ticket)
-	return a.attempt(ctx, store, nil, func() error { return store.Prepare(ctx, t.Order.Scheduled) })
+	writer := a.join(t)
+	return a.attempt(ctx, writer, nil, func() error { return a.host.Load(ctx, writer, t.Order.Scheduled) })
 }
 
 func (a *activities) Report(ctx context.Context, t task) (progress, error) {
-	store := a.host.Join(t.Ticket)
-	return a.attempt(ctx, store, nil, func() error { return store.Report(ctx) })
+	writer := a.join(t)
+	return a.attempt(ctx, writer, nil, func() error { return a.host.Report(ctx, writer) })
 }
 
 func (a *activities) Compute(ctx context.Context, t task) (progress, error) {
 	if a.ticket.Run != t.Ticket.Run {
-		a.ticket, a.store = t.Ticket, a.host.Join(t.Ticket)
-		a.runner = enrich.NewRunner(a.store, a.settings)
+		a.ticket, a.writer = t.Ticket, a.join(t)
+		a.runner = enrich.NewRunner(a.writer, a.settings)
 	}
 	var computed *result.Result
-	done, err := a.attempt(ctx, a.store, func() error {
+	done, err := a.attempt(ctx, a.writer, func() error {
 		steps, err := a.runner.Plan(ctx, a.request(t))
 		if err != nil {
 			return err
@@ -159,7 +160,7 @@ func (a *activities) Compute(ctx context.Context, t task) (progress, error) {
 		}
 		computed, err = a.runner.Compute(ctx, &t.Step)
 		return err
-	}, func() error { return a.store.Publish(ctx, computed, t.Step.Placement) })
+	}, func() error { return a.writer.Publish(ctx, computed, t.Step.Placement) })
 	if err == nil {
 		done.Skipped, done.Seconds["compute"] = computed.Skipped, computed.Seconds
 	}
@@ -167,17 +168,19 @@ func (a *activities) Compute(ctx context.Context, t task) (progress, error) {
 }
 
 // attempt fences off the earlier attempts at this activity, computes beside the other workers, and writes in its turn.
-func (a *activities) attempt(ctx context.Context, store Store, compute, write func() error) (progress, error) {
+func (a *activities) attempt(ctx context.Context, writer *graphdb.Writer, compute, write func() error) (progress, error) {
 	info := activity.GetInfo(ctx)
 	err := a.beating(ctx, func() error {
-		err := store.Supersede(ctx, info.ActivityID, int(info.Attempt))
+		err := writer.Supersede(ctx, info.ActivityID, int(info.Attempt))
 		if err == nil && compute != nil {
 			err = compute()
 		}
 		if err != nil {
 			return err
 		}
-		return store.InTurn(ctx, info.ActivityID, int(info.Attempt), write)
+		return writer.InTurn(ctx, info.ActivityID, int(info.Attempt), write)
 	})
-	return progress{Seconds: store.TakeSeconds()}, err
+	done := progress{Seconds: maps.Clone(writer.Seconds)}
+	clear(writer.Seconds) // the workflow adds them up, so each is reported once
+	return done, err
 }

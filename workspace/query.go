@@ -1,0 +1,98 @@
+package workspace
+
+import (
+	"context"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/stakegraph/stakegraph/cypher"
+	"github.com/stakegraph/stakegraph/graphdb"
+	"github.com/stakegraph/stakegraph/market"
+)
+
+type (
+	// Answer is the outcome of a query.
+	Answer = graphdb.Answer
+	// Node is a node in an [Answer].
+	Node = graphdb.Node
+	// Relationship is a relationship in an [Answer].
+	Relationship = graphdb.Relationship
+	// Path is a path in an [Answer].
+	Path = graphdb.Path
+)
+
+// Query runs a Cypher statement. Unless write is set, the server refuses any change to the graph.
+func (w *Workspace) Query(ctx context.Context, statement string, parameters map[string]any, write bool) (answer *Answer, err error) {
+	run := w.reading
+	if write {
+		run = w.withDB // a write must not be repeated
+	}
+	err = run(ctx, func(db *graphdb.DB) (err error) {
+		answer, err = db.Query(ctx, statement, parameters, write)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	w.warn(answer.Warnings)
+	return answer, nil
+}
+
+// SavedQuery asks one of the queries in [cypher.Library].
+type SavedQuery struct {
+	Name   string
+	Values map[string]string // by parameter; a company or shareholder may be given by part of its name
+	// AllRows lifts the query's own limit on rows, though not one in Values.
+	AllRows bool
+}
+
+// QuerySaved runs a saved query, and reports whether its own limit cut the answer short.
+func (w *Workspace) QuerySaved(ctx context.Context, query SavedQuery) (answer *Answer, cutShort bool, err error) {
+	saved, err := w.FindSaved(query.Name)
+	if err != nil {
+		return nil, false, err
+	}
+	parameters, err := saved.Bind(query.Values)
+	if err != nil {
+		return nil, false, market.BadInput("%v", err)
+	}
+	limit, limited := parameters["limit"].(int64)
+	if _, chosen := query.Values["limit"]; limited && !chosen {
+		if query.AllRows {
+			limit = math.MaxInt32 - 1
+		}
+		parameters["limit"] = limit + 1 // the extra row tells whether there are more
+	}
+	var notes []string
+	err = w.reading(ctx, func(db *graphdb.DB) error {
+		chosen := maps.Clone(parameters)
+		if notes, err = chooseNodes(ctx, db, saved, chosen); err == nil {
+			answer, err = db.Query(ctx, saved.Statement, chosen, false)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, false, err
+	}
+	w.warn(notes)
+	if cutShort = limited && int64(len(answer.Rows)) > limit; cutShort {
+		answer.Rows = answer.Rows[:limit]
+	}
+	return answer, cutShort, nil
+}
+
+// FindSaved returns the saved query with a name, or an error that suggests the nearest name.
+func (w *Workspace) FindSaved(name string) (cypher.Saved, error) {
+	saved, found := cypher.FindSaved(name)
+	if found {
+		return saved, nil
+	}
+	nearest := slices.MinFunc(cypher.Library(), func(a, b cypher.Saved) int {
+		return levenshtein.ComputeDistance(name, a.Name) - levenshtein.ComputeDistance(name, b.Name)
+	})
+	return saved, market.BadInput("no saved query is named %q; the nearest is %q, and '%s' shows them all",
+		name, nearest.Name, w.CommandLine("query --list"))
+}
