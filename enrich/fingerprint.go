@@ -52,9 +52,7 @@ func SettingsDigest(settings *config.Settings) string {
 	fmt.Fprintln(digest, settings.Seed, config.Describe(settings.Holdings))
 	for _, j := range Jobs() {
 		fmt.Fprintln(digest, j.Name, j.Version)
-		if j.Settings != nil {
-			fmt.Fprintln(digest, config.Describe(j.Settings(settings)))
-		}
+		fmt.Fprintln(digest, config.Describe(j.Settings(settings)))
 	}
 	return fmt.Sprintf("%x", digest.Sum(nil)[:12])
 }
@@ -66,10 +64,7 @@ func dataPart(fingerprint string) string {
 
 // settingsOf returns the settings that a job's result depends on, by dotted key.
 func settingsOf(j *job.Job, inventory *market.Inventory, settings *config.Settings) map[string]any {
-	parts := []any{}
-	if j.Settings != nil {
-		parts = append(parts, j.Settings(settings))
-	}
+	parts := []any{j.Settings(settings)}
 	if slices.Contains(kindsOf(j, inventory), market.KindHoldings) {
 		parts = append(parts, settings.Holdings)
 	}

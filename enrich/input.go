@@ -81,11 +81,12 @@ func (r *Runner) Input(ctx context.Context, j *job.Job, step *Step) (input *job.
 
 func (r *Runner) inputAt(ctx context.Context, j *job.Job, asOf market.Date, reads []Ref) (*job.Input, error) {
 	in := &r.inputs
-	input := &job.Input{AsOf: asOf, Past: true, Settings: r.Settings, Companies: in.data.Companies, Upstream: map[string]*result.Result{}}
+	input := &job.Input{AsOf: asOf, Past: true, Seed: r.Settings.Seed, Companies: in.data.Companies, Upstream: map[string]*result.Result{}}
 	input.SnapshotAt = func(market.Date) *market.Snapshot { return &market.Snapshot{} }
 	for _, kind := range kindsOf(j, in.inventory) {
 		switch kind {
 		case market.KindHoldings:
+			input.SnapshotRules = r.Settings.Holdings.Rules()
 			input.SnapshotAt = func(date market.Date) *market.Snapshot { return r.snapshot(min(date, asOf)) }
 			if snapshot := r.snapshot(asOf); len(snapshot.Rows) > 0 {
 				input.Snapshot = snapshot

@@ -145,7 +145,7 @@ func (r *Runner) runJob(ctx context.Context, j *job.Job, step *Step, input *job.
 	started := time.Now()
 	var computed *result.Result
 	if err == nil {
-		computed, err = j.Run(ctx, input)
+		computed, err = j.Run(ctx, input, r.Settings)
 	}
 	if skip, ok := errors.AsType[*job.Skip](err); ok {
 		computed = &result.Result{Skipped: skip.Reason}

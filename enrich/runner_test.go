@@ -55,14 +55,16 @@ func TestASettingMakesStaleOnlyWhatDependsOnIt(t *testing.T) {
 	}
 }
 
+func noSettings(*config.Settings) struct{} { return struct{}{} }
+
 func TestNoJobSeesDataAfterItsDate(t *testing.T) {
 	runner := newRunner(t)
 	runner.Jobs = []job.Job{{
 		Name: "probe", Needs: []market.Kind{market.KindHoldings}, Uses: []market.Kind{market.KindPrices}, Looks: job.AtHistory,
-		Run: func(_ context.Context, in *job.Input) (*result.Result, error) {
+		Method: job.With(noSettings, func(_ context.Context, in *job.Input, _ struct{}) (*result.Result, error) {
 			newest := max(in.SnapshotAt(market.Latest).AsOf, slices.Max(in.Prices.Days))
 			return &result.Result{Summary: map[string]any{"newest": newest}}, nil
-		},
+		}),
 	}}
 	outcomes, err := runner.Run(t.Context(), enrich.Request{AllDates: true, AsOf: market.NewDate(2024, 11, 15)})
 	require.NoError(t, err)
@@ -77,7 +79,7 @@ func TestNoJobSeesDataAfterItsDate(t *testing.T) {
 
 func TestAFailedJobStopsOnlyItsReaders(t *testing.T) {
 	runner, broken := newRunner(t), errors.New("broken")
-	runner.Jobs[1].Run = func(context.Context, *job.Input) (*result.Result, error) { return nil, broken }
+	runner.Jobs[1].Method = job.With(noSettings, func(context.Context, *job.Input, struct{}) (*result.Result, error) { return nil, broken })
 	outcomes, err := runner.Run(t.Context(), enrich.Request{AllDates: true})
 	require.ErrorIs(t, err, broken)
 	for _, outcome := range outcomes {

@@ -39,7 +39,7 @@ func (w *Workspace) Diff(ctx context.Context, diff Diff) (*change.Diff, error) {
 	if before.AsOf == after.AsOf {
 		return nil, market.BadInput("no holdings are dated after %s and up to %s; '%s' shows the dates", from, to, w.CommandLine("status"))
 	}
-	changes, err := change.Compare(ctx, before, after, max(0, diff.Limit))
+	changes, err := change.Compare(ctx, before, after, w.settings.Control, max(0, diff.Limit))
 	if err == nil && diff.Aliases != "" {
 		err = w.writeAliases(ctx, diff.Aliases, files, changes)
 	}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/enrich"
-	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/enrich/risk"
 	"github.com/stakegraph/stakegraph/graphdb"
 	"github.com/stakegraph/stakegraph/market"
@@ -32,12 +31,11 @@ type Fit struct {
 // if the data is the database's, and writes it as a page to the folder out unless that is empty.
 // Where only storing or writing fails, it returns the comparison beside the error, so that a long fit is not lost.
 func (w *Workspace) CompareRisk(ctx context.Context, fit Fit, out string) (*risk.Comparison, error) {
-	w, options := w.forFit(fit)
-	in, files, err := w.riskInput(ctx, fit.Data, false)
+	in, files, err := w.fitInput(ctx, &fit)
 	if err != nil {
 		return nil, err
 	}
-	comparison, err := risk.Compare(ctx, in, options)
+	comparison, err := risk.Compare(ctx, in, fit.Options)
 	if err != nil {
 		return nil, err
 	}
@@ -45,8 +43,8 @@ func (w *Workspace) CompareRisk(ctx context.Context, fit Fit, out string) (*risk
 	if err != nil {
 		return comparison, err
 	}
-	computed.Settings = config.Describe([]any{w.settings.Risk, w.settings.Ego})
-	computed.Settings["seed"] = w.settings.Seed
+	computed.Settings = config.Describe(in.Settings)
+	computed.Settings["seed"] = in.Seed
 	if out != "" {
 		err = report.WritePage(ctx, filepath.Join(out, ComparisonPage), &result.Analysis{
 			Version: w.version, CreatedAt: time.Now(), AsOf: in.AsOf, Files: files,
@@ -71,12 +69,11 @@ type Trained struct {
 
 // TrainRisk picks a model by cross-validation, calibrates it, and saves it as the file out, by default [Workspace.ModelFile].
 func (w *Workspace) TrainRisk(ctx context.Context, fit Fit, out string) (*Trained, error) {
-	w, options := w.forFit(fit)
-	in, files, err := w.riskInput(ctx, fit.Data, false)
+	in, files, err := w.fitInput(ctx, &fit)
 	if err != nil {
 		return nil, err
 	}
-	model, err := risk.Train(ctx, in, options)
+	model, err := risk.Train(ctx, in, fit.Options)
 	if err != nil {
 		return nil, err
 	}
@@ -94,21 +91,22 @@ func (w *Workspace) TrainRisk(ctx context.Context, fit Fit, out string) (*Traine
 // ModelFile is where training saves a model by default, and where scoring looks for one first.
 func (w *Workspace) ModelFile() string { return filepath.Join(w.stateDir(), "risk.model") }
 
-// forFit returns a workspace whose settings have the fit's exclusions, and options that report progress.
-func (w *Workspace) forFit(fit Fit) (*Workspace, risk.Options) {
-	w = w.clone()
-	w.settings.Risk.Exclude = slices.Concat(w.settings.Risk.Exclude, fit.Exclude)
+// fitInput gathers the input of a fit, with its exclusions among the settings, and has the fit report its progress.
+func (w *Workspace) fitInput(ctx context.Context, fit *Fit) (*risk.Input, []string, error) {
 	if fit.Progress == nil {
 		fit.Progress = func(done, total int) { w.progress("fitting", done, total) }
 	}
-	return w, fit.Options
+	in, files, err := w.riskInput(ctx, fit.Data, false)
+	in.Settings.Risk.Exclude = slices.Concat(in.Settings.Risk.Exclude, fit.Exclude)
+	return in, files, err
 }
 
 // riskInput gathers the statements and holdings, and if asked the risk job's last result. The database
 // is closed by the time that it returns, so a long fit keeps no other run waiting.
-func (w *Workspace) riskInput(ctx context.Context, data Data, withPrevious bool) (in *job.Input, files []string, err error) {
+func (w *Workspace) riskInput(ctx context.Context, data Data, withPrevious bool) (in *risk.Input, files []string, err error) {
+	in = &risk.Input{Settings: risk.SettingsOf(w.settings)}
 	files, err = w.withData(ctx, data, func(runner *enrich.Runner) (err error) {
-		if in, err = runner.InputOf(ctx, risk.Job(), data.AsOf); err != nil || !withPrevious {
+		if in.Input, err = runner.InputOf(ctx, risk.Job(), data.AsOf); err != nil || !withPrevious {
 			return err
 		}
 		last, err := in.Previous()

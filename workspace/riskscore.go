@@ -9,7 +9,6 @@ import (
 	"os"
 	"strings"
 
-	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/enrich/risk"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/report"
@@ -28,7 +27,7 @@ type Scorer struct {
 	Model  *risk.Model
 	Origin string // says in a sentence or two which model this is
 
-	in       *job.Input
+	in       *risk.Input
 	inputs   []string // files that no output may overwrite
 	progress func(what string, done, total int)
 }

@@ -25,6 +25,11 @@ func TestAnEarlierBackupOpensWhole(t *testing.T) {
 	u := withStored(t)
 	neotest.StopAfter(t, u.path(".stakegraph"))
 	u.run("db restore stored/graph.dump")
+	jobs := u.status().Jobs
+	require.NotEmpty(t, jobs)
+	for _, step := range jobs {
+		require.False(t, step.Stale, "the fingerprint of %s has changed", step.Job)
+	}
 	u.run("export --format csv --out .")
 	for _, name := range []string{"stocks.csv", "links-correlation.csv"} {
 		require.Equal(t, u.read("stored/"+name), u.read(name))

@@ -35,27 +35,28 @@ func Job() job.Job {
 	return job.Job{
 		Name: "change", Version: 1, Needs: []market.Kind{market.KindHoldings},
 		After: []string{"holders", "stocks"}, Looks: job.AtPrevious,
-		Settings: func(s *config.Settings) any { return s.Control },
-		Run: func(ctx context.Context, in *job.Input) (*result.Result, error) {
-			d, err := Compare(ctx, in.Before, in, reportRows)
-			if err != nil {
-				return nil, err
-			}
-			return &result.Result{Summary: d.Summary(), Findings: d.Findings(), Figures: d.Figures(reportRows)}, nil
-		},
+		Method: job.With(func(s *config.Settings) config.Control { return s.Control }, run),
 	}
+}
+
+func run(ctx context.Context, in *job.Input, settings config.Control) (*result.Result, error) {
+	d, err := Compare(ctx, in.Before, in, settings, reportRows)
+	if err != nil {
+		return nil, err
+	}
+	return &result.Result{Summary: d.Summary(), Findings: d.Findings(), Figures: d.Figures(reportRows)}, nil
 }
 
 // Compare compares two inputs of the job, which have snapshots and the results of `holders` and `stocks`.
 // Of entries, exits and changes of stake, which may be millions, it lists the largest, up to limit of each.
-func Compare(ctx context.Context, before, after *job.Input, limit int) (*Diff, error) {
+func Compare(ctx context.Context, before, after *job.Input, settings config.Control, limit int) (*Diff, error) {
 	d := &Diff{From: before.Snapshot.AsOf, To: after.Snapshot.AsOf}
 	m := matchRows(before.Snapshot, after.Snapshot)
 	d.Renames = m.takeRenames()
 	d.Holdings = m.holdings(limit)
 
 	var err error
-	if d.Controllers, err = compareControl(ctx, before.Snapshot, after.Snapshot, d.Renames, after.Settings.Control); err != nil {
+	if d.Controllers, err = compareControl(ctx, before.Snapshot, after.Snapshot, d.Renames, settings); err != nil {
 		return nil, err
 	}
 	for _, name := range Job().After {

@@ -20,11 +20,10 @@ import (
 )
 
 func inputAt(t *testing.T, data *market.Dataset, date market.Date, seed uint64) *job.Input {
-	in := &job.Input{AsOf: date, Settings: config.Default(), Upstream: map[string]*result.Result{}}
-	in.Settings.Seed = seed
-	in.Snapshot = data.Snapshot(date, in.Settings.Holdings.Rules())
+	in := &job.Input{AsOf: date, Seed: seed, Upstream: map[string]*result.Result{}}
+	in.Snapshot = data.Snapshot(date, config.Default().Holdings.Rules())
 	for _, j := range []job.Job{network.Holders(), network.Stocks()} {
-		got, err := j.Run(t.Context(), in)
+		got, err := j.Run(t.Context(), in, config.Default())
 		require.NoError(t, err)
 		got.Sort()
 		in.Upstream[j.Name] = got
@@ -33,7 +32,7 @@ func inputAt(t *testing.T, data *market.Dataset, date market.Date, seed uint64) 
 }
 
 func compare(t *testing.T, before, after *job.Input) *change.Diff {
-	d, err := change.Compare(t.Context(), before, after, math.MaxInt)
+	d, err := change.Compare(t.Context(), before, after, config.Default().Control, math.MaxInt)
 	require.NoError(t, err)
 	_, err = json.Marshal(d)
 	require.NoError(t, err)

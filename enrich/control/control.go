@@ -17,17 +17,16 @@ import (
 func Job() job.Job {
 	return job.Job{
 		Name: "control", Version: 1, Needs: []market.Kind{market.KindHoldings},
-		Settings: func(s *config.Settings) any { return s.Control },
-		Run:      run,
+		Method: job.With(func(s *config.Settings) config.Control { return s.Control }, run),
 	}
 }
 
-func run(ctx context.Context, in *job.Input) (*result.Result, error) {
+func run(ctx context.Context, in *job.Input, settings config.Control) (*result.Result, error) {
 	if !slices.ContainsFunc(in.Snapshot.Rows, func(row market.Holding) bool { return row.Percent > 0 }) {
 		return nil, &job.Skip{Reason: "the holdings give no percentages, and control cannot be told from share counts alone"}
 	}
 	watch := job.StartStopwatch()
-	s, err := Analyse(ctx, in.Snapshot, in.Settings.Control)
+	s, err := Analyse(ctx, in.Snapshot, settings)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +36,7 @@ func run(ctx context.Context, in *job.Input) (*result.Result, error) {
 		return nil, err
 	}
 	out := &result.Result{Tables: []result.Table{table}, Links: s.links(), Stages: watch.Stages}
-	s.describe(out, in.Settings.Control.Dominant)
+	s.describe(out, settings.Dominant)
 	watch.Lap("tables")
 	return out, nil
 }

@@ -18,17 +18,17 @@ import (
 
 func newest(data *market.Dataset) *job.Input {
 	settings, dates := config.Default(), data.Holdings.Dates()
-	return &job.Input{Settings: settings, Snapshot: data.Snapshot(dates[len(dates)-1], settings.Holdings.Rules())}
+	return &job.Input{Companies: data.Companies, Snapshot: data.Snapshot(dates[len(dates)-1], settings.Holdings.Rules())}
 }
 
 func run(t testing.TB, in *job.Input) *result.Result {
-	got, err := control.Job().Run(t.Context(), in)
+	got, err := control.Job().Run(t.Context(), in, config.Default())
 	require.NoError(t, err)
 	return got
 }
 
 func owners(t *testing.T, in *job.Input, company string) *control.Owners {
-	s, err := control.Analyse(t.Context(), in.Snapshot, in.Settings.Control)
+	s, err := control.Analyse(t.Context(), in.Snapshot, config.Default().Control)
 	require.NoError(t, err)
 	stock, err := control.FindStock(in.Snapshot, company)
 	require.NoError(t, err)
@@ -102,7 +102,7 @@ func TestHoldingsWithoutPercentagesAreSkipped(t *testing.T) {
 	for i := range in.Snapshot.Rows {
 		in.Snapshot.Rows[i].Percent = math.NaN()
 	}
-	_, err := control.Job().Run(t.Context(), in)
+	_, err := control.Job().Run(t.Context(), in, config.Default())
 	var skip *job.Skip
 	require.ErrorAs(t, err, &skip)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/enrich/control"
 	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/internal/realdata"
@@ -45,7 +46,7 @@ func TestGroupsWithIndirectStakes(t *testing.T) {
 	_, isListedParent := listed.FindHolder(o.Chain[2].Controller.ID)
 	require.True(t, isListedParent)
 
-	s, err := control.Analyse(t.Context(), in.Snapshot, in.Settings.Control)
+	s, err := control.Analyse(t.Context(), in.Snapshot, config.Default().Control)
 	require.NoError(t, err)
 	third, traced := read(t, "groups/subsidiaries-level-3.xlsx").Snapshot.Stocks, 0
 	for stock, company := range in.Snapshot.Stocks {
@@ -71,7 +72,7 @@ func TestGroupsWithIndirectStakes(t *testing.T) {
 // should give them back. A few of its rows contradict each other.
 func TestLookThroughGivesBackTheVendorsIndirectStakes(t *testing.T) {
 	in := read(t, "groups")
-	s, err := control.Analyse(t.Context(), in.Snapshot, in.Settings.Control)
+	s, err := control.Analyse(t.Context(), in.Snapshot, config.Default().Control)
 	require.NoError(t, err)
 	indirect, agree := 0.0, 0.0
 	for _, row := range in.Snapshot.Rows {

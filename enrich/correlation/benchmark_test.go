@@ -12,18 +12,18 @@ import (
 	"github.com/stakegraph/stakegraph/market"
 )
 
-func eachMarket(b *testing.B, measure func(*testing.B, *job.Input)) {
+func eachMarket(b *testing.B, measure func(*testing.B, *input)) {
 	b.Run("us", func(b *testing.B) { measure(b, read(b, usPrices)) })
 	b.Run("china", func(b *testing.B) { measure(b, read(b, chinaPrices)) })
 	b.Run("generated", func(b *testing.B) { measure(b, generated(5000, 2501)) })
 }
 
 // timeJob runs a job on some inputs, and reports its stages beside the whole.
-func timeJob(b *testing.B, j job.Job, inputs ...*job.Input) {
+func timeJob(b *testing.B, j job.Job, inputs ...*input) {
 	stages := map[string]float64{}
 	for b.Loop() {
 		for _, in := range inputs {
-			result, err := j.Run(b.Context(), in)
+			result, err := j.Run(b.Context(), in.Input, in.Settings)
 			if _, skipped := errors.AsType[*job.Skip](err); skipped {
 				continue
 			}
@@ -39,11 +39,11 @@ func timeJob(b *testing.B, j job.Job, inputs ...*job.Input) {
 }
 
 func BenchmarkCorrelation(b *testing.B) {
-	eachMarket(b, func(b *testing.B, in *job.Input) { timeJob(b, correlation.Network(), in) })
+	eachMarket(b, func(b *testing.B, in *input) { timeJob(b, correlation.Network(), in) })
 }
 
 func BenchmarkBlocks(b *testing.B) {
-	eachMarket(b, func(b *testing.B, in *job.Input) {
+	eachMarket(b, func(b *testing.B, in *input) {
 		run(b, correlation.Network(), in)
 		timeJob(b, correlation.Blocks(), in)
 	})
@@ -54,10 +54,10 @@ func BenchmarkMonthlyWindows(b *testing.B) {
 		b.Run(fmt.Sprint(window), func(b *testing.B) {
 			all := read(b, usPrices)
 			all.Settings.Correlation.Window = window
-			var months []*job.Input
+			var months []*input
 			for _, day := range all.Prices.Days {
 				if end := day.MonthEnd(); len(months) == 0 || months[len(months)-1].AsOf < end {
-					months = append(months, &job.Input{AsOf: end, Past: true, Settings: all.Settings, Prices: all.Prices.Between(market.Undated, end)})
+					months = append(months, &input{&job.Input{AsOf: end, Past: true, Seed: all.Seed, Prices: all.Prices.Between(market.Undated, end)}, all.Settings})
 				}
 			}
 			timeJob(b, correlation.Network(), months...)

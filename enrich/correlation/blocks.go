@@ -22,15 +22,14 @@ import (
 func Blocks() job.Job {
 	return job.Job{
 		Name: "blocks", Version: 1, CurrentOnly: true,
-		Needs: []market.Kind{market.KindPrices, market.KindCorrelations},
-		After: []string{correlationJob},
-		Settings: func(s *config.Settings) any {
-			return struct {
-				Blocks config.Blocks `key:"correlation.blocks"`
-			}{s.Correlation.Blocks}
-		},
-		Run: runBlocks,
+		Needs:  []market.Kind{market.KindPrices, market.KindCorrelations},
+		After:  []string{correlationJob},
+		Method: job.With(func(s *config.Settings) blocksSettings { return blocksSettings{s.Correlation.Blocks} }, runBlocks),
 	}
+}
+
+type blocksSettings struct {
+	config.Blocks `key:"correlation.blocks"`
 }
 
 // arrangement is the annealed order of the stocks, and its blocks.
@@ -43,9 +42,9 @@ type arrangement struct {
 	seriation.Blocks
 }
 
-func runBlocks(ctx context.Context, in *job.Input) (*result.Result, error) {
+func runBlocks(ctx context.Context, in *job.Input, settings blocksSettings) (*result.Result, error) {
 	watch := job.StartStopwatch()
-	ids, links, err := pairsAboveCutoff(ctx, in)
+	ids, links, err := pairsAboveCutoff(ctx, in, settings)
 	if err != nil {
 		return nil, err
 	}
@@ -54,19 +53,18 @@ func runBlocks(ctx context.Context, in *job.Input) (*result.Result, error) {
 		return nil, err
 	}
 	watch.Lap("links")
-	if err := a.anneal(ctx, seriation.Options{Sweeps: in.Settings.Correlation.Blocks.Sweeps, Seed: in.Settings.Seed}); err != nil {
+	if err := a.anneal(ctx, seriation.Options{Sweeps: settings.Sweeps, Seed: in.Seed}); err != nil {
 		return nil, err
 	}
 	watch.Lap("annealing")
 	a.Blocks = seriation.Cut(a.pulls, a.Order)
-	out := a.result(ids, in.Settings.Correlation.Blocks.Cutoff)
+	out := a.result(ids, settings.Cutoff)
 	watch.Lap("cut")
 	out.Stages = watch.Stages
 	return out, nil
 }
 
-func pairsAboveCutoff(ctx context.Context, in *job.Input) (ids []string, links rmt.Links, err error) {
-	settings := in.Settings.Correlation.Blocks
+func pairsAboveCutoff(ctx context.Context, in *job.Input, settings blocksSettings) (ids []string, links rmt.Links, err error) {
 	artifact := in.Upstream[correlationJob].Artifact(loadingsArtifact)
 	if artifact == nil {
 		ids, links = readyMadeLinks(in, settings.Cutoff)

@@ -21,23 +21,27 @@ const stocksJob = "stocks"
 func Comovement() job.Job {
 	return job.Job{
 		Name: "comovement", Version: 1, CurrentOnly: true,
-		Needs: []market.Kind{market.KindPrices},
-		After: []string{stocksJob},
-		Settings: func(s *config.Settings) any {
-			return []any{periodOf(s.Correlation), struct {
-				Permutations int `key:"correlation.permutations"`
-			}{s.Correlation.Permutations}}
-		},
-		Run: runComovement,
+		Needs:  []market.Kind{market.KindPrices},
+		After:  []string{stocksJob},
+		Method: job.With(comovementSettingsOf, runComovement),
 	}
 }
 
-func runComovement(ctx context.Context, in *job.Input) (*result.Result, error) {
+type comovementSettings struct {
+	Period       periodSettings `key:""`
+	Permutations int            `key:"correlation.permutations"`
+}
+
+func comovementSettingsOf(s *config.Settings) comovementSettings {
+	return comovementSettings{periodOf(s.Correlation), s.Correlation.Permutations}
+}
+
+func runComovement(ctx context.Context, in *job.Input, settings comovementSettings) (*result.Result, error) {
 	watch, ownership := job.StartStopwatch(), in.Upstream[stocksJob]
 	if len(ownership.Links.Sources) == 0 {
 		return nil, &job.Skip{Reason: "no stocks are linked by their owners, so there is nothing to compare"}
 	}
-	p, err := newPanel(ctx, in)
+	p, err := newPanel(ctx, in, settings.Period)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +51,7 @@ func runComovement(ctx context.Context, in *job.Input) (*result.Result, error) {
 		return nil, &job.Skip{Reason: fmt.Sprintf("of %s linked by their owners, none has enough prices for both", prose.Count(len(ownership.Links.Sources), "pair", "pairs"))}
 	}
 	sectors, unknown := numberSectors(p.stocks)
-	effect, err := rmt.Comovement(ctx, p.Returns, sectors, links, rmt.ComovementOptions{Permutations: in.Settings.Correlation.Permutations, Seed: in.Settings.Seed})
+	effect, err := rmt.Comovement(ctx, p.Returns, sectors, links, rmt.ComovementOptions{Permutations: settings.Permutations, Seed: in.Seed})
 	if errors.Is(err, rmt.ErrNothingToCompare) {
 		return nil, &job.Skip{Reason: err.Error()}
 	} else if err != nil {

@@ -12,7 +12,7 @@ import (
 	"github.com/stakegraph/stakegraph/market"
 )
 
-func withOwners(t *testing.T, seed uint64, comovement float64) *job.Input {
+func withOwners(t *testing.T, seed uint64, comovement float64) *input {
 	t.Helper()
 	data := synth.Generate(synth.Options{Seed: seed, Stocks: 500, Quarters: 1, Days: 300, CoMovement: comovement}).Dataset()
 	in := inputOf(data)
@@ -42,7 +42,7 @@ func TestComovementSaysWhatItLacks(t *testing.T) {
 
 	var skip *job.Skip
 	in.Prices = noise(1, 5, 20).Prices
-	_, err := correlation.Comovement().Run(t.Context(), in)
+	_, err := correlation.Comovement().Run(t.Context(), in.Input, in.Settings)
 	require.ErrorAs(t, err, &skip)
 	require.ErrorContains(t, err, "none has enough prices")
 }

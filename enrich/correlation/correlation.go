@@ -26,40 +26,48 @@ const correlationJob = "correlation"
 func Network() job.Job {
 	return job.Job{
 		Name: correlationJob, Version: 1,
-		Needs: []market.Kind{market.KindPrices, market.KindCorrelations},
-		Settings: func(s *config.Settings) any {
-			return []any{periodOf(s.Correlation), s.Community, struct {
-				Threshold float64 `key:"correlation.threshold"`
-			}{s.Correlation.Threshold}}
-		},
-		Run: func(ctx context.Context, in *job.Input) (*result.Result, error) {
-			if len(in.Correlations) > 0 && len(in.Prices.Days) == 0 {
-				return fromReadyMade(ctx, in)
-			}
-			return fromPrices(ctx, in)
-		},
+		Needs:  []market.Kind{market.KindPrices, market.KindCorrelations},
+		Method: job.With(networkSettingsOf, runNetwork),
 	}
+}
+
+type networkSettings struct {
+	Period    periodSettings `key:""`
+	Threshold float64        `key:"correlation.threshold"`
+	Community config.Community
+}
+
+func networkSettingsOf(s *config.Settings) networkSettings {
+	return networkSettings{periodOf(s.Correlation), s.Correlation.Threshold, s.Community}
+}
+
+func runNetwork(ctx context.Context, in *job.Input, settings networkSettings) (*result.Result, error) {
+	if len(in.Correlations) > 0 && len(in.Prices.Days) == 0 {
+		return fromReadyMade(ctx, in, settings)
+	}
+	return fromPrices(ctx, in, settings)
 }
 
 // filtered is a panel whose correlations have been split into market, groups and noise.
 type filtered struct {
 	*panel
-	settings *config.Settings
+	settings networkSettings
+	seed     uint64
 	modes    *rmt.Modes
 	group    rmt.Loadings
 	market   *rmt.Market // nil where the first mode is no market
 }
 
-func fromPrices(ctx context.Context, in *job.Input) (*result.Result, error) {
+func fromPrices(ctx context.Context, in *job.Input, settings networkSettings) (*result.Result, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel() // stops the diagnostics after an error
 	watch := job.StartStopwatch()
-	p, err := newPanel(ctx, in)
+	p, err := newPanel(ctx, in, settings.Period)
 	if err != nil {
 		return nil, err
 	}
 	watch.Lap("returns")
-	f := &filtered{panel: p, settings: in.Settings}
+	f := &filtered{panel: p, settings: settings, seed: in.Seed}
 	if f.modes, err = rmt.Filter(ctx, p.Returns); err != nil {
 		return nil, err
 	}
@@ -82,7 +90,7 @@ func fromPrices(ctx context.Context, in *job.Input) (*result.Result, error) {
 		found.addTo(out)
 	}
 	leadWithKeyFigures(out.Figures)
-	out.Findings = append(out.Findings, p.leftOut(in.Settings.Correlation.Coverage)...)
+	out.Findings = append(out.Findings, p.leftOut(settings.Period.Coverage)...)
 	if len(p.sparse)+len(p.constant) > 0 && !in.Past {
 		out.Figures = append(out.Figures, p.leftOutTable(in.Companies))
 	}
@@ -91,13 +99,13 @@ func fromPrices(ctx context.Context, in *job.Input) (*result.Result, error) {
 }
 
 func (f *filtered) network(ctx context.Context, in *job.Input, watch *job.Stopwatch) (*result.Result, error) {
-	links, err := f.group.Links(ctx, f.settings.Correlation.Threshold)
+	links, err := f.group.Links(ctx, f.settings.Threshold)
 	if errors.Is(err, rmt.ErrTooManyLinks) {
 		return nil, market.BadInput("%v; raise correlation.threshold", err)
 	} else if err != nil {
 		return nil, err
 	}
-	d, err := describe(ctx, in, watch, f.stocks, links)
+	d, err := describe(ctx, in, f.settings, watch, f.stocks, links)
 	if err != nil {
 		return nil, err
 	}
@@ -123,7 +131,7 @@ func (f *filtered) network(ctx context.Context, in *job.Input, watch *job.Stopwa
 }
 
 // describe finds the communities, PageRank and topology of some links.
-func describe(ctx context.Context, in *job.Input, watch *job.Stopwatch, stocks market.Companies, links rmt.Links) (*network.Description, error) {
+func describe(ctx context.Context, in *job.Input, settings networkSettings, watch *job.Stopwatch, stocks market.Companies, links rmt.Links) (*network.Description, error) {
 	g, err := graph.New(len(stocks), links.From, links.To, nil)
 	if err != nil {
 		return nil, err
@@ -133,11 +141,11 @@ func describe(ctx context.Context, in *job.Input, watch *job.Stopwatch, stocks m
 		Graph: g, Members: []network.Members{{Label: result.Stock, IDs: idsOf(stocks)}},
 		Node:   func(u int32) network.Node { return network.CompanyNode(stocks[u]) },
 		Prefix: "correlation", Noun: "stocks", Algorithm: community.LPAmPlus, NameBySector: true, Brief: in.Past,
-	}, in.Settings, watch)
+	}, settings.Community, in.Seed, watch)
 	if err != nil {
 		return nil, err
 	}
-	d.Summary["stocks"], d.Summary["threshold"] = len(stocks), in.Settings.Correlation.Threshold
+	d.Summary["stocks"], d.Summary["threshold"] = len(stocks), settings.Threshold
 	sectorEvidence(stocks, d.Table(result.Stock).Column(d.CommunityColumn).Ints).addTo(d.Result)
 	return d, nil
 }
@@ -183,5 +191,5 @@ func (f *filtered) whyNoLinks() string {
 	case f.group.Modes == 0:
 		return "No stocks are linked: once the market is taken out, what is left cannot be told from noise. More stocks or a longer period may show groups."
 	}
-	return fmt.Sprintf("No stocks are linked: no pair has a group correlation above correlation.threshold, which is %g.", f.settings.Correlation.Threshold)
+	return fmt.Sprintf("No stocks are linked: no pair has a group correlation above correlation.threshold, which is %g.", f.settings.Threshold)
 }

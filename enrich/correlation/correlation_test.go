@@ -19,21 +19,27 @@ import (
 	"github.com/stakegraph/stakegraph/result"
 )
 
-func inputOf(data *market.Dataset) *job.Input {
-	return &job.Input{
-		Settings: config.Default(), Companies: data.Companies, Prices: data.Prices, Correlations: data.Correlations,
-		Upstream: map[string]*result.Result{},
-	}
+// input is a job's input with the settings to run it by.
+type input struct {
+	*job.Input
+	Settings *config.Settings
 }
 
-func generated(stocks, days int) *job.Input {
+func inputOf(data *market.Dataset) *input {
+	return &input{&job.Input{
+		Seed: 1, Companies: data.Companies, Prices: data.Prices, Correlations: data.Correlations,
+		Upstream: map[string]*result.Result{},
+	}, config.Default()}
+}
+
+func generated(stocks, days int) *input {
 	return inputOf(synth.Generate(synth.Options{Seed: 1, Stocks: stocks, Quarters: 1, Days: days}).Dataset())
 }
 
 // run keeps the result for the jobs after it, and checks that it can be stored.
-func run(t testing.TB, j job.Job, in *job.Input) *result.Result {
+func run(t testing.TB, j job.Job, in *input) *result.Result {
 	t.Helper()
-	got, err := j.Run(t.Context(), in)
+	got, err := j.Run(t.Context(), in.Input, in.Settings)
 	require.NoError(t, err)
 	in.Upstream[j.Name] = got
 	encoded, err := json.Marshal([]any{got.Summary, got.Figures, got.Communities})
@@ -54,7 +60,7 @@ func figure(t *testing.T, got *result.Result, id string) result.Figure {
 }
 
 // noise returns independent random walks.
-func noise(seed uint64, stocks, returns int) *job.Input {
+func noise(seed uint64, stocks, returns int) *input {
 	rng, p := rand.New(rand.NewPCG(seed, 0)), market.Prices{}
 	for day := range returns + 1 {
 		p.Days = append(p.Days, market.NewDate(2020, 1, 1+day))
@@ -94,7 +100,7 @@ func TestPlantedSectorsAreFoundWithEveryDiagnostic(t *testing.T) {
 
 func TestResultsDoNotDependOnThreads(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	for _, in := range []*job.Input{generated(200, 400), generated(400, 200)} {
+	for _, in := range []*input{generated(200, 400), generated(400, 200)} {
 		var encoded []string
 		for _, threads := range []int{1, 5} {
 			runtime.GOMAXPROCS(threads)
@@ -165,11 +171,11 @@ func TestSettingsChooseThePeriod(t *testing.T) {
 
 	var skip *job.Skip
 	settings.Window, in.Past = 41, true
-	_, err := correlation.Network().Run(t.Context(), in)
+	_, err := correlation.Network().Run(t.Context(), in.Input, in.Settings)
 	require.ErrorAs(t, err, &skip)
 	require.ErrorContains(t, err, "40 of the 41")
 	settings.From, settings.To = days[60]+1, market.Undated
-	_, err = correlation.Network().Run(t.Context(), in)
+	_, err = correlation.Network().Run(t.Context(), in.Input, in.Settings)
 	require.ErrorContains(t, err, "prices run from 2020-01-01")
 }
 
@@ -203,7 +209,7 @@ func TestTheBenchmarkIsComparedAndIsNoStock(t *testing.T) {
 	require.Len(t, figure(t, got, "market-mode").Series, 2)
 
 	in.Settings.Correlation.Benchmark = "SPX"
-	_, err := correlation.Network().Run(t.Context(), in)
+	_, err := correlation.Network().Run(t.Context(), in.Input, in.Settings)
 	require.ErrorContains(t, err, `correlation.benchmark is "SPX"`)
 }
 
@@ -225,9 +231,9 @@ func TestNewerOrDamagedLoadingsAreRefused(t *testing.T) {
 	in := noise(4, 5, 20)
 	artifact := run(t, correlation.Network(), in).Artifact("loadings")
 	artifact.Data = artifact.Data[:10]
-	_, err := correlation.Blocks().Run(t.Context(), in)
+	_, err := correlation.Blocks().Run(t.Context(), in.Input, in.Settings)
 	require.ErrorContains(t, err, "damaged")
 	artifact.Version = 2
-	_, err = correlation.Blocks().Run(t.Context(), in)
+	_, err = correlation.Blocks().Run(t.Context(), in.Input, in.Settings)
 	require.ErrorContains(t, err, "format 2")
 }

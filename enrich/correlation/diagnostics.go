@@ -137,7 +137,7 @@ func (f *filtered) parts(ctx context.Context) (evidence, error) {
 		ID: "correlation-parts", Title: "Market, group and noise parts of the correlations",
 		Caption: "Each correlation is the sum of three parts. The links are the right tail of the group part." + f.sampleNote(),
 		X:       result.Axis{Label: "Part of the correlation"}, Y: result.Axis{Label: "Density"},
-		Marks: []result.Mark{{Label: "Threshold", At: f.settings.Correlation.Threshold}},
+		Marks: []result.Mark{{Label: "Threshold", At: f.settings.Threshold}},
 	}
 	noise, err := f.modes.PairCorrelations(ctx, f.sample())
 	if err != nil {
@@ -163,7 +163,7 @@ func (f *filtered) sweep(ctx context.Context) (evidence, error) {
 	if f.group.Modes == 0 {
 		return evidence{}, nil
 	}
-	levels, err := f.group.Sweep(ctx, f.settings.Seed)
+	levels, err := f.group.Sweep(ctx, f.seed)
 	if err != nil {
 		return evidence{}, err
 	}
@@ -182,7 +182,7 @@ func (f *filtered) sweep(ctx context.Context) (evidence, error) {
 		return result.Figure{
 			ID: "sweep-" + id, Title: y.Label + " by threshold", Caption: caption, Series: series,
 			X: result.Axis{Label: "Threshold of the group correlation"}, Y: y,
-			Marks: []result.Mark{{Label: "Used", At: f.settings.Correlation.Threshold}},
+			Marks: []result.Mark{{Label: "Used", At: f.settings.Threshold}},
 		}
 	}
 	return evidence{figures: []result.Figure{

@@ -25,9 +25,8 @@ type panel struct {
 	benchmarkName    string
 }
 
-func newPanel(ctx context.Context, in *job.Input) (*panel, error) {
-	settings := in.Settings.Correlation
-	prices, err := period(in)
+func newPanel(ctx context.Context, in *job.Input, settings periodSettings) (*panel, error) {
+	prices, err := period(in, settings)
 	if err != nil {
 		return nil, err
 	}
@@ -59,8 +58,8 @@ func newPanel(ctx context.Context, in *job.Input) (*panel, error) {
 }
 
 // period cuts the prices to correlation.from, to and window.
-func period(in *job.Input) (market.Prices, error) {
-	settings, last := in.Settings.Correlation, market.Latest
+func period(in *job.Input, settings periodSettings) (market.Prices, error) {
+	last := market.Latest
 	if settings.To != market.Undated {
 		last = settings.To
 	}

@@ -12,10 +12,10 @@ import (
 	"github.com/stakegraph/stakegraph/result"
 )
 
-func fromReadyMade(ctx context.Context, in *job.Input) (*result.Result, error) {
-	watch, threshold := job.StartStopwatch(), in.Settings.Correlation.Threshold
+func fromReadyMade(ctx context.Context, in *job.Input, settings networkSettings) (*result.Result, error) {
+	watch, threshold := job.StartStopwatch(), settings.Threshold
 	ids, links := readyMadeLinks(in, threshold)
-	d, err := describe(ctx, in, watch, companiesOf(in, ids), links)
+	d, err := describe(ctx, in, settings, watch, companiesOf(in, ids), links)
 	if err != nil {
 		return nil, err
 	}

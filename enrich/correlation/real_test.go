@@ -6,14 +6,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/stakegraph/stakegraph/enrich/correlation"
-	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/internal/realdata"
 	"github.com/stakegraph/stakegraph/loader"
 )
 
 const usPrices, chinaPrices = "us/prices-2007-2016.csv.gz", "china/prices-2017-2018.csv.gz"
 
-func read(t testing.TB, names ...string) *job.Input {
+func read(t testing.TB, names ...string) *input {
 	t.Helper()
 	var paths []string
 	for _, name := range names {

@@ -24,18 +24,17 @@ const (
 func Job() job.Job {
 	return job.Job{
 		Name: "ego", Version: 1, Needs: []market.Kind{market.KindHoldings}, CurrentOnly: true,
-		Settings: func(s *config.Settings) any { return s.Ego },
-		Run:      run,
+		Method: job.With(func(s *config.Settings) config.Ego { return s.Ego }, run),
 	}
 }
 
-func run(ctx context.Context, in *job.Input) (*result.Result, error) {
-	tables, err := measure(ctx, in.Snapshot, in.Settings.Ego)
+func run(ctx context.Context, in *job.Input, settings config.Ego) (*result.Result, error) {
+	tables, err := measure(ctx, in.Snapshot, settings)
 	if err != nil {
 		return nil, err
 	}
 	out := &result.Result{Tables: tables}
-	describe(out, in.Snapshot, in.Settings.Ego.Hops)
+	describe(out, in.Snapshot, settings.Hops)
 	return out, nil
 }
 

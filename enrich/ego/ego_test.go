@@ -17,10 +17,14 @@ import (
 	"github.com/stakegraph/stakegraph/result"
 )
 
-func input(data *market.Dataset, nodes string) *job.Input {
+func input(data *market.Dataset) *job.Input {
+	return &job.Input{Snapshot: data.Snapshot(data.Holdings.Dates()[0], config.Default().Holdings.Rules())}
+}
+
+func measuring(nodes string) *config.Settings {
 	settings := config.Default()
 	settings.Ego.Nodes = nodes
-	return &job.Input{Settings: settings, Snapshot: data.Snapshot(data.Holdings.Dates()[0], settings.Holdings.Rules())}
+	return settings
 }
 
 func TestACompanyThatHoldsSharesIsOneNode(t *testing.T) {
@@ -31,7 +35,7 @@ func TestACompanyThatHoldsSharesIsOneNode(t *testing.T) {
 			{Holder: 0, Stock: 0}, {Holder: 0, Stock: 1}, {Holder: 1, Stock: 0}, {Holder: 1, Stock: 1},
 		}}},
 	}
-	got, err := ego.Job().Run(t.Context(), input(m.Dataset(), config.EgoAll))
+	got, err := ego.Job().Run(t.Context(), input(m.Dataset()), measuring(config.EgoAll))
 	require.NoError(t, err)
 	stocks, holders := got.Table(result.Stock).Column(ego.StructureColumn), got.Table(result.Shareholder).Column(ego.StructureColumn)
 	require.Len(t, stocks.Parts, 21)
@@ -41,24 +45,24 @@ func TestACompanyThatHoldsSharesIsOneNode(t *testing.T) {
 
 func TestShareholdersAreLeftOutByDefault(t *testing.T) {
 	data := synth.Generate(synth.Options{Stocks: 500}).Dataset()
-	in := input(data, config.EgoStocks)
-	got, err := ego.Job().Run(t.Context(), in)
+	in, settings := input(data), measuring(config.EgoStocks)
+	got, err := ego.Job().Run(t.Context(), in, settings)
 	require.NoError(t, err)
 	require.Empty(t, got.Table(result.Shareholder).IDs)
 	require.Len(t, got.Table(result.Shareholder).Columns, 2, "so that publishing clears an earlier run's")
 
-	all, err := ego.Job().Run(t.Context(), input(data, config.EgoAll))
+	all, err := ego.Job().Run(t.Context(), input(data), measuring(config.EgoAll))
 	require.NoError(t, err)
-	table, err := ego.Features(t.Context(), in.Snapshot, in.Settings.Ego)
+	table, err := ego.Features(t.Context(), in.Snapshot, settings.Ego)
 	require.NoError(t, err)
 	require.Equal(t, *all.Table(result.Stock), table)
 	require.True(t, slices.IsSorted(table.IDs))
 }
 
 func TestTooMuchWorkSuggestsFewerHops(t *testing.T) {
-	in := input(synth.Generate(synth.Options{Stocks: 2000}).Dataset(), config.EgoStocks)
-	in.Settings.Ego.MaxWork = 500_000
-	_, err := ego.Job().Run(t.Context(), in)
+	in, settings := input(synth.Generate(synth.Options{Stocks: 2000}).Dataset()), measuring(config.EgoStocks)
+	settings.Ego.MaxWork = 500_000
+	_, err := ego.Job().Run(t.Context(), in, settings)
 	var skip *job.Skip
 	require.ErrorAs(t, err, &skip)
 	require.Contains(t, skip.Reason, "ego.hops=2")
@@ -72,10 +76,10 @@ func BenchmarkRealMarket(b *testing.B) {
 }
 
 func benchmark(b *testing.B, data *market.Dataset) {
-	in := input(data, config.EgoAll)
+	in, settings := input(data), measuring(config.EgoAll)
 	b.ReportAllocs()
 	for b.Loop() {
-		_, err := ego.Job().Run(b.Context(), in)
+		_, err := ego.Job().Run(b.Context(), in, settings)
 		require.NoError(b, err)
 	}
 }

@@ -25,9 +25,35 @@ type Job struct {
 	Looks Horizon
 	// CurrentOnly leaves the job out of runs over all dates, but for the newest.
 	CurrentOnly bool
-	// Settings returns the parts of the settings that the result depends on, beside the seed and the snapshot's.
-	Settings func(*config.Settings) any
-	Run      func(context.Context, *Input) (*result.Result, error)
+	// Method is the computation and the settings that it reads. [With] makes one.
+	Method
+}
+
+// Method is a computation that is tied to the settings that it may read.
+type Method struct {
+	settings func(*config.Settings) any
+	run      func(context.Context, *Input, *config.Settings) (*result.Result, error)
+}
+
+// With returns a method whose run gets only the settings that choose picks. A stored result goes stale
+// when one of those changes, so no job can depend on a setting that is not watched.
+//
+// S is a section of [config.Settings], or a struct of sections and of single values with `key` tags.
+func With[S any](choose func(*config.Settings) S, run func(context.Context, *Input, S) (*result.Result, error)) Method {
+	return Method{
+		settings: func(all *config.Settings) any { return choose(all) },
+		run: func(ctx context.Context, in *Input, all *config.Settings) (*result.Result, error) {
+			return run(ctx, in, choose(all))
+		},
+	}
+}
+
+// Settings returns the method's part of the settings.
+func (m Method) Settings(all *config.Settings) any { return m.settings(all) }
+
+// Run computes a result, with the method's part of the settings.
+func (m Method) Run(ctx context.Context, in *Input, all *config.Settings) (*result.Result, error) {
+	return m.run(ctx, in, all)
 }
 
 // Horizon is how much of the past a job reads.
@@ -42,9 +68,9 @@ const (
 
 // Input is what a job may read. Nothing in it is dated after AsOf, and ids in it are resolved.
 type Input struct {
-	AsOf     market.Date
-	Past     bool // AsOf is not the newest date, so no report will draw the result's figures by default
-	Settings *config.Settings
+	AsOf market.Date
+	Past bool   // AsOf is not the newest date, so no report will draw the result's figures by default
+	Seed uint64 // of everything random
 
 	Companies    market.Companies
 	Snapshot     *market.Snapshot // nil without holdings
@@ -52,6 +78,8 @@ type Input struct {
 	Correlations []market.Correlation
 	Issuers      market.Issuers
 
+	// SnapshotRules are those that the snapshots were made by; zero without holdings.
+	SnapshotRules market.SnapshotRules
 	// SnapshotAt returns the snapshot at an earlier date; it has no rows where there were none.
 	SnapshotAt func(market.Date) *market.Snapshot
 	// Before is the same input at the holdings date before this one.

@@ -75,10 +75,10 @@ type Description struct {
 }
 
 // Describe measures a network, and adds the stages communities, pagerank and topology to the stopwatch.
-func Describe(ctx context.Context, n *Network, settings *config.Settings, watch *job.Stopwatch) (*Description, error) {
+func Describe(ctx context.Context, n *Network, settings config.Community, seed uint64, watch *job.Stopwatch) (*Description, error) {
 	d := &Description{Result: &result.Result{CommunityColumn: n.Prefix + "Community", Stages: watch.Stages}, network: n}
 	d.linked, d.original = n.Graph.Linked()
-	options := settings.Community.Options(n.Algorithm, settings.Seed)
+	options := settings.Options(n.Algorithm, seed)
 	var err error
 	if d.partition, err = community.Detect(ctx, d.linked, options); err != nil {
 		return nil, err
@@ -89,7 +89,7 @@ func Describe(ctx context.Context, n *Network, settings *config.Settings, watch 
 	}
 	watch.Lap("pagerank")
 	if !n.Brief && d.linked.Edges() > 0 {
-		if d.shape, err = measure(ctx, d.linked, d.partition, settings.Seed); err != nil {
+		if d.shape, err = measure(ctx, d.linked, d.partition, seed); err != nil {
 			return nil, err
 		}
 		d.Figures = d.figures()

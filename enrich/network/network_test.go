@@ -32,7 +32,7 @@ func newest(d *market.Dataset) *market.Snapshot {
 }
 
 func run(t require.TestingT, j job.Job, s *market.Snapshot, settings *config.Settings) *result.Result {
-	got, err := j.Run(context.Background(), &job.Input{Snapshot: s, Settings: settings})
+	got, err := j.Run(context.Background(), &job.Input{Snapshot: s, Seed: settings.Seed}, settings)
 	require.NoError(t, err)
 	got.Stages = nil
 	return got
@@ -193,7 +193,7 @@ func describeCliques(t *testing.T, brief bool, sizes ...int32) (d *Description, 
 		Graph: g, Members: []Members{{Label: result.Stock, IDs: ids}}, Prefix: "test", Noun: "stocks",
 		Node:      func(u int32) Node { return Node{Name: ids[u], Sector: sectors[u]} },
 		Algorithm: community.Louvain, NameBySector: true, Brief: brief,
-	}, config.Default(), job.StartStopwatch())
+	}, config.Default().Community, 1, job.StartStopwatch())
 	require.NoError(t, err)
 	return d, from, to
 }

@@ -18,12 +18,11 @@ import (
 func Ownership() job.Job {
 	return job.Job{
 		Name: "ownership", Version: 1, Needs: []market.Kind{market.KindHoldings},
-		Settings: func(s *config.Settings) any { return s.Community },
-		Run:      runOwnership,
+		Method: job.With(func(s *config.Settings) config.Community { return s.Community }, runOwnership),
 	}
 }
 
-func runOwnership(ctx context.Context, in *job.Input) (*result.Result, error) {
+func runOwnership(ctx context.Context, in *job.Input, settings config.Community) (*result.Result, error) {
 	watch, s := job.StartStopwatch(), in.Snapshot
 	nodeOf, nodes := s.HolderNodes()
 	holderAt := make([]int32, nodes)
@@ -58,7 +57,7 @@ func runOwnership(ctx context.Context, in *job.Input) (*result.Result, error) {
 			}
 			return stocks.node(u)
 		},
-	}, in.Settings, watch)
+	}, settings, in.Seed, watch)
 	if err != nil {
 		return nil, err
 	}

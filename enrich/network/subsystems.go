@@ -53,8 +53,8 @@ type outline struct {
 
 // compareWithPart sets the network of the subsystems in svn.degrees, tested alone, beside the
 // whole. Without that setting it takes the links of the subsystem that has most, which costs no second test.
-func (p *projection) compareWithPart(ctx context.Context, d *Description, holdings svn.Bipartite, settings *config.Settings) error {
-	part, name, err := p.part(ctx, holdings, settings)
+func (p *projection) compareWithPart(ctx context.Context, d *Description, holdings svn.Bipartite, settings validatedSettings, seed uint64) error {
+	part, name, err := p.part(ctx, holdings, settings.SVN, seed)
 	if err != nil || part == nil {
 		return err
 	}
@@ -63,7 +63,7 @@ func (p *projection) compareWithPart(ctx context.Context, d *Description, holdin
 		return err
 	}
 	g, original := g.Linked()
-	partition, err := community.Detect(ctx, g, settings.Community.Options(d.network.Algorithm, settings.Seed))
+	partition, err := community.Detect(ctx, g, settings.Community.Options(d.network.Algorithm, seed))
 	if err != nil {
 		return err
 	}
@@ -93,9 +93,9 @@ func (p *projection) compareWithPart(ctx context.Context, d *Description, holdin
 }
 
 // part returns nil where there is nothing to compare.
-func (p *projection) part(ctx context.Context, holdings svn.Bipartite, settings *config.Settings) (*projection, string, error) {
-	if degrees := settings.SVN.Degrees; len(degrees) > 0 {
-		options := settings.SVN.Options(settings.Seed)
+func (p *projection) part(ctx context.Context, holdings svn.Bipartite, settings config.SVN, seed uint64) (*projection, string, error) {
+	if degrees := settings.Degrees; len(degrees) > 0 {
+		options := settings.Options(seed)
 		options.Degrees = degrees
 		network, err := svn.Validate(ctx, holdings, options)
 		if err != nil {

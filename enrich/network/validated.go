@@ -67,18 +67,24 @@ func (s side) bipartite(snapshot *market.Snapshot) svn.Bipartite {
 	return svn.Bipartite{Nodes: len(snapshot.Holders), Items: len(snapshot.Stocks), Node: holders, Item: stocks}
 }
 
+// validatedSettings are what the jobs on validated networks read.
+type validatedSettings struct {
+	SVN       config.SVN
+	Community config.Community
+}
+
 func validatedJob(name string, sideOf func(*market.Snapshot) side) job.Job {
+	choose := func(s *config.Settings) validatedSettings { return validatedSettings{s.SVN, s.Community} }
 	return job.Job{
 		Name: name, Version: 1, Needs: []market.Kind{market.KindHoldings},
-		Settings: func(s *config.Settings) any { return []any{s.SVN, s.Community} },
-		Run: func(ctx context.Context, in *job.Input) (*result.Result, error) {
+		Method: job.With(choose, func(ctx context.Context, in *job.Input, settings validatedSettings) (*result.Result, error) {
 			watch := job.StartStopwatch()
-			out, err := sideOf(in.Snapshot).run(ctx, in, watch)
+			out, err := sideOf(in.Snapshot).run(ctx, in, settings, watch)
 			if errors.Is(err, svn.ErrTooLarge) {
 				return nil, market.BadInput("the holdings are %v. Leave svn.test at auto and svn.alpha near 0.01, or leave out the %s job", err, name)
 			}
 			return out, err
-		},
+		}),
 	}
 }
 
@@ -103,9 +109,9 @@ func (p *projection) graph() (*graph.Graph, error) {
 	return graph.New(len(p.members.IDs), p.from, p.to, nil)
 }
 
-func (s side) run(ctx context.Context, in *job.Input, watch *job.Stopwatch) (*result.Result, error) {
+func (s side) run(ctx context.Context, in *job.Input, settings validatedSettings, watch *job.Stopwatch) (*result.Result, error) {
 	holdings := s.bipartite(in.Snapshot)
-	network, err := svn.Validate(ctx, holdings, in.Settings.SVN.Options(in.Settings.Seed))
+	network, err := svn.Validate(ctx, holdings, settings.SVN.Options(in.Seed))
 	if err != nil {
 		return nil, err
 	}
@@ -117,14 +123,14 @@ func (s side) run(ctx context.Context, in *job.Input, watch *job.Stopwatch) (*re
 	watch.Lap("links")
 	d, err := Describe(ctx, &Network{
 		Graph: g, Node: s.node, Members: []Members{s.members}, Prefix: s.prefix, Noun: s.noun, Algorithm: community.Louvain,
-	}, in.Settings, watch)
+	}, settings.Community, in.Seed, watch)
 	if err != nil {
 		return nil, err
 	}
 	d.SetLinks(s.linkType, p.from, p.to, p.evidence, p.columns()...)
-	p.summarise(d.Summary, in.Settings.SVN)
+	p.summarise(d.Summary, settings.SVN)
 	best := p.strongestLinks()
-	d.Findings = p.findings(best, d.Findings, in.Settings.SVN)
+	d.Findings = p.findings(best, d.Findings, settings.SVN)
 	if len(best) > 0 {
 		d.Figures = slices.Insert(d.Figures, 0, p.linkTable(best))
 	}
@@ -132,7 +138,7 @@ func (s side) run(ctx context.Context, in *job.Input, watch *job.Stopwatch) (*re
 		d.Figures = append(d.Figures, p.subsystemTable())
 	}
 	watch.Lap("tables")
-	if err := p.compareWithPart(ctx, d, holdings, in.Settings); err != nil {
+	if err := p.compareWithPart(ctx, d, holdings, settings, in.Seed); err != nil {
 		return nil, err
 	}
 	watch.Lap("topology")

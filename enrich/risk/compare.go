@@ -9,7 +9,6 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/internal/parallel"
 	"github.com/stakegraph/stakegraph/models"
 	"github.com/stakegraph/stakegraph/models/catalog"
@@ -77,8 +76,8 @@ func (e *Entry) MarshalJSON() ([]byte, error) {
 // chosen feature sets (by default all that the data allows) for the chosen labels
 // (by default all), and draws the verdicts. Without a number of folds it uses
 // 4-fold cross-validation inside a 4:1 split.
-func Compare(ctx context.Context, in *job.Input, options Options) (*Comparison, error) {
-	learners, sets, err := options.choices(in.Settings.Seed, "random-forest", "lightgbm")
+func Compare(ctx context.Context, in *Input, options Options) (*Comparison, error) {
+	learners, sets, err := options.choices(in.Seed, "random-forest", "lightgbm")
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +91,7 @@ func Compare(ctx context.Context, in *job.Input, options Options) (*Comparison, 
 		progress.total += len(g.sets) * len(learners) * len(g.folds)
 	}
 	for _, g := range grids {
-		task, err := g.run(ctx, learners, in.Settings.Seed, progress)
+		task, err := g.run(ctx, learners, in.Seed, progress)
 		if err != nil {
 			return nil, err
 		}
@@ -152,9 +151,9 @@ func newGrid(ctx context.Context, from *source, target string, options Options, 
 		g.sets = slices.DeleteFunc(featureSets(), func(set FeatureSet) bool { return set&^g.available() != 0 })
 	}
 	if g.holdout = options.Folds == 0; g.holdout {
-		g.folds, err = g.sample.Holdout(innerFolds, from.Settings.Seed)
+		g.folds, err = g.sample.Holdout(innerFolds, from.Seed)
 	} else {
-		g.folds, err = g.sample.CrossValidation(options.Folds, from.Settings.Seed)
+		g.folds, err = g.sample.CrossValidation(options.Folds, from.Seed)
 	}
 	return g, g.explainSplit(err)
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/models"
@@ -38,7 +37,7 @@ type Contribution struct {
 }
 
 // Explain explains the score of the issuer that a code or a part of a name identifies.
-func (m *Model) Explain(ctx context.Context, in *job.Input, issuer string) (*Explanation, error) {
+func (m *Model) Explain(ctx context.Context, in *Input, issuer string) (*Explanation, error) {
 	rows := latestRows(in.Issuers)
 	position, err := findIssuer(in.Companies, models.Take(in.Issuers.Stocks, rows), issuer)
 	if err != nil {

@@ -25,12 +25,12 @@ const (
 
 // A source turns statements into features.
 type source struct {
-	*job.Input
+	*Input
 	hops int
 	egos map[market.Date]result.Table // by the date of a snapshot
 }
 
-func newSource(in *job.Input) *source {
+func newSource(in *Input) *source {
 	return &source{in, in.Settings.Ego.Hops, map[market.Date]result.Table{}}
 }
 
@@ -66,7 +66,7 @@ func (s *source) eachSnapshot(rows []int, visit func(snapshot *market.Snapshot, 
 	}
 	for _, date := range slices.Sorted(maps.Keys(byDate)) {
 		snapshot := s.SnapshotAt(date)
-		stale := snapshot.AsOf != market.Undated && snapshot.AsOf < s.Settings.Holdings.Rules().Oldest(date)
+		stale := snapshot.AsOf != market.Undated && snapshot.AsOf < s.SnapshotRules.Oldest(date)
 		if stale || len(snapshot.Rows) == 0 {
 			continue
 		}

@@ -109,23 +109,24 @@ func (f *fixture) hold(date market.Date, holders func(issuer int) int) {
 }
 
 // inputOf gives a job everything in a dataset.
-func inputOf(d *market.Dataset) *job.Input {
+func inputOf(d *market.Dataset) *Input {
 	settings := config.Default()
-	in := &job.Input{Settings: settings, Companies: d.Companies, Issuers: d.Issuers}
+	in := &Input{&job.Input{Seed: settings.Seed, Companies: d.Companies, Issuers: d.Issuers}, SettingsOf(settings)}
 	if dates := d.Holdings.Dates(); len(dates) > 0 {
-		in.SnapshotAt = func(date market.Date) *market.Snapshot { return d.Snapshot(date, settings.Holdings.Rules()) }
+		in.SnapshotRules = settings.Holdings.Rules()
+		in.SnapshotAt = func(date market.Date) *market.Snapshot { return d.Snapshot(date, in.SnapshotRules) }
 		in.Snapshot = in.SnapshotAt(dates[len(dates)-1])
 	}
 	return in
 }
 
-func (f *fixture) input() *job.Input { return inputOf(&f.Dataset) }
+func (f *fixture) input() *Input { return inputOf(&f.Dataset) }
 
 // quick tries one fast learner.
 func quick(features ...string) Options { return Options{Models: []string{"gbdt"}, Features: features} }
 
 // heldOutAUC is the ROC-AUC of the first entry of a comparison.
-func heldOutAUC(t *testing.T, in *job.Input, options Options) float64 {
+func heldOutAUC(t *testing.T, in *Input, options Options) float64 {
 	t.Helper()
 	c, err := Compare(t.Context(), in, options)
 	require.NoError(t, err)
@@ -137,9 +138,9 @@ func rocAUC(truth, predicted []float64) float64 {
 }
 
 // runJob returns the job's result as the runner stores it.
-func runJob(t *testing.T, in *job.Input) *result.Result {
+func runJob(t *testing.T, in *Input) *result.Result {
 	t.Helper()
-	got, err := Job().Run(t.Context(), in)
+	got, err := run(t.Context(), in)
 	require.NoError(t, err)
 	got.Sort()
 	return got

@@ -39,12 +39,28 @@ func Job() job.Job {
 	return job.Job{
 		Name: JobName, Version: methodVersion, CurrentOnly: true,
 		Needs: []market.Kind{market.KindIssuers}, Uses: []market.Kind{market.KindHoldings}, Looks: job.AtHistory,
-		Settings: func(s *config.Settings) any { return []any{s.Risk, s.Ego} },
-		Run:      run,
+		Method: job.With(SettingsOf, func(ctx context.Context, in *job.Input, settings Settings) (*result.Result, error) {
+			return run(ctx, &Input{in, settings})
+		}),
 	}
 }
 
-func run(ctx context.Context, in *job.Input) (*result.Result, error) {
+// Settings are those that the models read.
+type Settings struct {
+	Risk config.Risk
+	Ego  config.Ego
+}
+
+// SettingsOf picks the models' settings.
+func SettingsOf(s *config.Settings) Settings { return Settings{s.Risk, s.Ego} }
+
+// Input is the job's input with its settings. Comparing, training and scoring take the same.
+type Input struct {
+	*job.Input
+	Settings Settings
+}
+
+func run(ctx context.Context, in *Input) (*result.Result, error) {
 	watch, from := job.StartStopwatch(), newSource(in)
 	m, err := jobModel(ctx, from, watch)
 	if err != nil {
@@ -71,7 +87,7 @@ func run(ctx context.Context, in *job.Input) (*result.Result, error) {
 
 // JobModel returns the model that the job uses for an input: the stored one while
 // the labelled rows and the settings are as they were, and otherwise a new one.
-func JobModel(ctx context.Context, in *job.Input) (*Model, error) {
+func JobModel(ctx context.Context, in *Input) (*Model, error) {
 	return jobModel(ctx, newSource(in), job.StartStopwatch())
 }
 
@@ -100,7 +116,7 @@ func jobModel(ctx context.Context, from *source, watch *job.Stopwatch) (*Model, 
 }
 
 // storedModel returns the model of the job's last result, or nil.
-func storedModel(in *job.Input) (*Model, error) {
+func storedModel(in *Input) (*Model, error) {
 	if in.Previous == nil {
 		return nil, nil
 	}
@@ -121,7 +137,7 @@ func storedModel(in *job.Input) (*Model, error) {
 func (t *training) digest() string {
 	hash := xxh3.New()
 	table := t.table(t.available())
-	_, _ = fmt.Fprintf(hash, "%d %d %d %d %q %v %q %t %q %q %q %d", methodVersion, t.from.Settings.Seed, t.maxRows, t.from.hops,
+	_, _ = fmt.Fprintf(hash, "%d %d %d %d %q %v %q %t %q %q %q %d", methodVersion, t.from.Seed, t.maxRows, t.from.hops,
 		t.learners[0].Name(), t.sets, t.target, t.sample.Times == nil, t.notes, t.issuers, table.Schema(), t.sample.Groups)
 	var buffer []byte
 	for _, date := range models.Take(t.from.Issuers.Dates, t.rows) {

@@ -54,7 +54,7 @@ func TestTheJobRefitsOnlyWhenLabelledRowsChange(t *testing.T) {
 	leverage, defaults := findColumn(f.Issuers, "leverage").Floats, findColumn(f.Issuers, "default").Floats
 	defaults[0] = math.NaN()
 	first := runJob(t, f.input())
-	refits := func(in *job.Input) bool {
+	refits := func(in *Input) bool {
 		fresh := runJob(t, in)
 		in.Previous = func() (*result.Result, error) { return first, nil }
 		got := runJob(t, in)
@@ -67,7 +67,7 @@ func TestTheJobRefitsOnlyWhenLabelledRowsChange(t *testing.T) {
 	require.False(t, refits(f.input()))
 
 	reseeded := f.input()
-	reseeded.Settings.Seed++
+	reseeded.Seed++
 	require.True(t, refits(reseeded))
 
 	defaults[1] = 1 - defaults[1]
@@ -114,7 +114,7 @@ func TestDataThatTeachesNothingIsExplainedAndSkipped(t *testing.T) {
 	} {
 		f, _ := guesswork(100)
 		spoil(f)
-		_, err := Job().Run(t.Context(), f.input())
+		_, err := run(t.Context(), f.input())
 		require.ErrorContains(t, err, want)
 		require.ErrorAs(t, err, new(*job.Skip))
 		_, err = Compare(t.Context(), f.input(), Options{})
@@ -142,7 +142,7 @@ func TestUselessColumnsAreLeftOutAndNamed(t *testing.T) {
 func TestAMisspeltColumnSettingIsAnError(t *testing.T) {
 	in := leveraged(100).input()
 	in.Settings.Risk.Labels = []string{"levrage"}
-	_, err := Job().Run(t.Context(), in)
+	_, err := run(t.Context(), in)
 	require.ErrorContains(t, err, `risk.labels names "levrage"`)
 	require.NotErrorAs(t, err, new(*job.Skip))
 }

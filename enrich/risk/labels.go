@@ -69,7 +69,7 @@ func columnNames(issuers market.Issuers) []string {
 }
 
 // labelNames lists the label columns, default first.
-func labelNames(in *job.Input) []string {
+func labelNames(in *Input) []string {
 	var first, rest []string
 	for _, name := range columnNames(in.Issuers) {
 		if named(name, in.Settings.Risk.Target) {
@@ -83,7 +83,7 @@ func labelNames(in *job.Input) []string {
 
 // checkColumnSettings refuses a name that matches no column: a misspelt one would
 // leave the column that was meant among the features.
-func checkColumnSettings(in *job.Input) error {
+func checkColumnSettings(in *Input) error {
 	settings := in.Settings.Risk
 	for i, name := range slices.Concat(settings.Labels, settings.Exclude) {
 		if findColumn(in.Issuers, name) != nil {
@@ -99,7 +99,7 @@ func checkColumnSettings(in *job.Input) error {
 }
 
 // labelValues returns a label for each statement, NaN where it is blank.
-func labelValues(in *job.Input, target string) ([]float64, error) {
+func labelValues(in *Input, target string) ([]float64, error) {
 	column := findColumn(in.Issuers, target)
 	if column == nil {
 		return nil, lacking("the issuers table has no column %q to learn from; name the label with --target or risk.target. Its columns are %s",
@@ -134,7 +134,7 @@ type labelled struct {
 	positives int      // issuers with a label of 1
 }
 
-func findLabelled(in *job.Input, target string) (labelled, error) {
+func findLabelled(in *Input, target string) (labelled, error) {
 	values, err := labelValues(in, target)
 	if err != nil {
 		return labelled{}, err

@@ -5,13 +5,12 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/internal/realdata"
 	"github.com/stakegraph/stakegraph/internal/synth"
 	"github.com/stakegraph/stakegraph/loader"
 )
 
-func chineseIssuers(tb testing.TB) *job.Input {
+func chineseIssuers(tb testing.TB) *Input {
 	tb.Helper()
 	var files []string
 	for _, name := range []string{"issuers-2018.csv", "holdings-2018-12-31.csv", "companies.csv"} {
@@ -22,7 +21,7 @@ func chineseIssuers(tb testing.TB) *job.Input {
 	return inputOf(data)
 }
 
-func generatedIssuers(stocks int) *job.Input {
+func generatedIssuers(stocks int) *Input {
 	options := synth.Defaults()
 	options.Stocks, options.Quarters, options.Days, options.PricedStocks = stocks, 1, 0, 0
 	return inputOf(synth.Generate(options).Dataset())
@@ -39,9 +38,9 @@ func TestTheChineseIssuers(t *testing.T) {
 	require.Equal(t, noEvidence, result.Summary["graphVerdict"])
 }
 
-func benchmarkJob(b *testing.B, in *job.Input) {
+func benchmarkJob(b *testing.B, in *Input) {
 	for b.Loop() {
-		result, err := Job().Run(b.Context(), in)
+		result, err := run(b.Context(), in)
 		require.NoError(b, err)
 		for stage, seconds := range result.Stages {
 			b.ReportMetric(seconds, stage+"-s")

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/models/evaluate"
@@ -120,7 +119,7 @@ func (c *Card) CandidateTable() result.Figure {
 	return figure
 }
 
-func (m *Model) jobFigures(in *job.Input, scores []Score) []result.Figure {
+func (m *Model) jobFigures(in *Input, scores []Score) []result.Figure {
 	figures := []result.Figure{m.ScoreTable(scores[:min(len(scores), riskiestShown)])}
 	if m.Measures != nil {
 		figures = append(figures, m.CandidateTable())
@@ -137,7 +136,7 @@ func (m *Model) jobFigures(in *job.Input, scores []Score) []result.Figure {
 }
 
 // labelledScores pairs the scores with their statements' labels, where they have one.
-func (m *Model) labelledScores(in *job.Input, scores []Score) (truth, predicted []float64) {
+func (m *Model) labelledScores(in *Input, scores []Score) (truth, predicted []float64) {
 	labels := findColumn(in.Issuers, m.Target).Floats
 	latest := make(map[string]float64, len(scores))
 	for row, id := range in.Issuers.Stocks {

@@ -10,7 +10,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/models"
 )
@@ -48,7 +47,7 @@ type scoring struct {
 }
 
 // Score scores every issuer's latest statement, and returns the highest first.
-func (m *Model) Score(ctx context.Context, in *job.Input) ([]Score, error) {
+func (m *Model) Score(ctx context.Context, in *Input) ([]Score, error) {
 	return m.score(ctx, newSource(in))
 }
 

@@ -99,7 +99,7 @@ func (s *study) addGraph(ctx context.Context, from *source) error {
 	case from.Snapshot == nil:
 		return nil
 	case without == len(held):
-		s.note("There are no graph features: no labelled issuer has holdings dated on its statement's date or up to %d days before.", from.Settings.Holdings.MaxAge)
+		s.note("There are no graph features: no labelled issuer has holdings dated on its statement's date or up to %d days before.", from.SnapshotRules.MaxAge)
 		return nil
 	case without > 0:
 		s.note("%s of %s labelled statements have no holdings at their date; their graph features are missing values.", prose.Comma(without), prose.Comma(len(held)))

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/internal/parallel"
 	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/market"
@@ -60,7 +59,7 @@ type Candidate struct {
 // Train cross-validates the chosen learners (by default all) on the chosen
 // feature sets (by default the financials with and without the graph features),
 // and returns the best by ROC-AUC or R².
-func Train(ctx context.Context, in *job.Input, options Options) (*Model, error) {
+func Train(ctx context.Context, in *Input, options Options) (*Model, error) {
 	t, err := newTraining(ctx, newSource(in), options)
 	if err != nil {
 		return nil, err
@@ -83,7 +82,7 @@ func newTraining(ctx context.Context, from *source, options Options) (t *trainin
 		return nil, market.BadInput("a model has one target, and %s were given", list(options.Targets))
 	}
 	t = &training{from: from, folds: cmp.Or(options.Folds, trainingFolds), maxRows: len(from.Issuers.Stocks)}
-	if t.learners, t.sets, err = options.choices(from.Settings.Seed, catalog.Names()...); err != nil {
+	if t.learners, t.sets, err = options.choices(from.Seed, catalog.Names()...); err != nil {
 		return nil, err
 	}
 	target := cmp.Or(slices.Concat(options.Targets, []string{from.Settings.Risk.Target})...)
@@ -99,9 +98,9 @@ func newTraining(ctx context.Context, from *source, options Options) (t *trainin
 
 // split returns the folds of a sample, with their training rows thinned to maxRows.
 func (t *training) split(sample evaluate.Sample) ([]evaluate.Fold, error) {
-	folds, err := sample.CrossValidation(t.folds, t.from.Settings.Seed)
+	folds, err := sample.CrossValidation(t.folds, t.from.Seed)
 	for f := range folds {
-		folds[f].Train = sample.Thin(folds[f].Train, t.maxRows, t.from.Settings.Seed+uint64(f))
+		folds[f].Train = sample.Thin(folds[f].Train, t.maxRows, t.from.Seed+uint64(f))
 	}
 	return folds, t.explainSplit(err)
 }
@@ -164,7 +163,7 @@ func (t *training) card() Card {
 
 // choose runs every candidate, enters the measures on the card, and returns the best.
 func (t *training) choose(ctx context.Context, folds []evaluate.Fold, card *Card) (*trial, error) {
-	bootstrap := evaluate.NewBootstrap(t.sample.Subset(testRows(folds)), t.from.Settings.Seed)
+	bootstrap := evaluate.NewBootstrap(t.sample.Subset(testRows(folds)), t.from.Seed)
 	measure := leadMeasure(t.task())
 	var best *trial
 	for _, learner := range t.learners {
