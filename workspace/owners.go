@@ -19,7 +19,7 @@ func (w *Workspace) Owners(ctx context.Context, data Data, company string) (*con
 	if err != nil {
 		return nil, err
 	}
-	stock, err := control.FindStock(in.Snapshot, company)
+	stock, err := control.FindStock(in, company)
 	if err != nil {
 		return nil, err
 	}

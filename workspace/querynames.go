@@ -2,7 +2,9 @@ package workspace
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -29,7 +31,7 @@ func (c candidate) describe(kind string) string {
 	return c.id + " " + c.name
 }
 
-// findNodes returns the best matches, the best first.
+// findNodes returns what the saved query find-company or find-holder does for a text, the best match first.
 func findNodes(ctx context.Context, db *graphdb.DB, kind, text string, limit int) ([]candidate, error) {
 	finder, _ := cypher.FindSaved("find-" + kind)
 	answer, err := db.Query(ctx, finder.Statement, map[string]any{kind: text, "limit": limit}, false)
@@ -44,18 +46,51 @@ func findNodes(ctx context.Context, db *graphdb.DB, kind, text string, limit int
 	return found, nil
 }
 
-// chooseNodes replaces each name among the parameters by the id that the query would choose for it.
-// It can then say what the query cannot: that nothing matches, or that others do too.
+// findCompanies returns what [market.Companies.Lookup] does, so that a query takes the same company as other
+// commands. Several matches come in the order of find-company, which puts the most widely held first.
+func findCompanies(ctx context.Context, db *graphdb.DB, text string) ([]candidate, error) {
+	ranked, err := findNodes(ctx, db, "company", text, math.MaxInt32)
+	if err != nil {
+		return nil, err
+	}
+	if len(ranked) > 0 && ranked[0].id == text { // the commonest case needs no list of all companies
+		return ranked[:1], nil
+	}
+	stored, err := db.Pull(ctx, market.Selection{})
+	if _, unfinished := errors.AsType[*market.InputError](err); unfinished {
+		return ranked, nil // queries still answer while a load is unfinished, though nothing can be pulled
+	} else if err != nil {
+		return nil, err
+	}
+	lead := make(map[string]int, len(ranked)) // 0 for a match that find-company misses, so it comes last
+	for i, company := range ranked {
+		lead[company.id] = len(ranked) - i
+	}
+	var found []candidate
+	for _, company := range stored.Companies.Lookup(text) {
+		found = append(found, candidate{company.ID, company.DisplayName()})
+	}
+	slices.SortStableFunc(found, func(a, b candidate) int { return lead[b.id] - lead[a.id] })
+	return found, nil
+}
+
+// chooseNodes replaces each name among the parameters by an id. A saved query can match a name by itself,
+// as it must in Browser, but it cannot say that nothing matches, or that others do too.
 func chooseNodes(ctx context.Context, db *graphdb.DB, query cypher.Saved, parameters map[string]any) (notes []string, err error) {
 	const shown = 5
-	var taken string
+	var taken string // by the parameter before, since a query on two companies needs different ones
 	for _, p := range query.Parameters {
 		kind := nodeKind(query, p.Name)
 		if kind == "" {
 			continue
 		}
 		text := parameters[p.Name].(string)
-		found, err := findNodes(ctx, db, kind, text, shown+2)
+		var found []candidate
+		if kind == "company" && text != "" {
+			found, err = findCompanies(ctx, db, text)
+		} else {
+			found, err = findNodes(ctx, db, kind, text, shown+2)
+		}
 		if err != nil {
 			return nil, err
 		}

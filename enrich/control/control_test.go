@@ -30,7 +30,7 @@ func run(t testing.TB, in *job.Input) *result.Result {
 func owners(t *testing.T, in *job.Input, company string) *control.Owners {
 	s, err := control.Analyse(t.Context(), in.Snapshot, config.Default().Control)
 	require.NoError(t, err)
-	stock, err := control.FindStock(in.Snapshot, company)
+	stock, err := control.FindStock(in, company)
 	require.NoError(t, err)
 	o, err := s.Owners(t.Context(), stock)
 	require.NoError(t, err)
@@ -85,16 +85,19 @@ func TestOwnAccountsCountAndNomineesDoNot(t *testing.T) {
 }
 
 func TestFindStock(t *testing.T) {
-	snapshot := newest(bankAndInsurer()).Snapshot
-	for _, text := range []string{"ins", "云雀", "LARK INSURANCE"} {
-		stock, err := control.FindStock(snapshot, text)
+	in := newest(bankAndInsurer())
+	in.Companies = append(in.Companies, market.Company{ID: "ZED", Name: "Zed Insurance"})
+	for _, text := range []string{"ins", "云雀", "LARK INSURANCE", "surance"} {
+		stock, err := control.FindStock(in, text)
 		require.NoError(t, err)
 		require.EqualValues(t, 1, stock)
 	}
-	_, err := control.FindStock(snapshot, "lark")
+	_, err := control.FindStock(in, "lark")
 	require.ErrorContains(t, err, "2 companies match")
-	_, err = control.FindStock(snapshot, "")
+	_, err = control.FindStock(in, "")
 	require.ErrorContains(t, err, "no company")
+	_, err = control.FindStock(in, "zed")
+	require.ErrorContains(t, err, "no holders of Zed Insurance")
 }
 
 func TestHoldingsWithoutPercentagesAreSkipped(t *testing.T) {

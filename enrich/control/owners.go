@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/stakegraph/stakegraph/algorithms/control"
+	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/market"
 )
 
@@ -111,37 +111,24 @@ func (s *Structure) verdict(stock int32) string {
 	}[d.End])
 }
 
-// FindStock returns the position in the snapshot of the company with a code or a name, or else of the only
-// one whose name contains the text.
-func FindStock(snapshot *market.Snapshot, text string) (int32, error) {
-	if i, found := snapshot.Stocks.Find(market.StockID(text)); found {
-		return int32(i), nil
+// FindStock returns the position in the input's snapshot of the company that a text names. Where the
+// text matches several, those without holders are passed over.
+func FindStock(in *job.Input, text string) (int32, error) {
+	matches := in.Companies.Lookup(text)
+	held := slices.DeleteFunc(slices.Clone(matches), func(company market.Company) bool {
+		_, found := in.Snapshot.Stocks.Find(company.ID)
+		return !found
+	})
+	if len(held) > 0 {
+		matches = held
 	}
-	var exact, partial []int32
-	key := market.HolderID(text)
-	for i, stock := range snapshot.Stocks {
-		short, full := market.HolderID(stock.Name), market.HolderID(stock.FullName)
-		switch {
-		case key == "":
-		case key == short || key == full:
-			exact = append(exact, int32(i))
-		case strings.Contains(short, key) || strings.Contains(full, key):
-			partial = append(partial, int32(i))
-		}
+	company, err := market.OnlyMatch(matches, text)
+	if err != nil {
+		return 0, err
 	}
-	matches := partial
-	if len(exact) > 0 {
-		matches = exact
+	stock, found := in.Snapshot.Stocks.Find(company.ID)
+	if !found {
+		return 0, market.BadInput("no holders of %s are loaded, or none recent enough for holdings.max_age", company.DisplayName())
 	}
-	switch len(matches) {
-	case 0:
-		return 0, market.BadInput("no company with holders has the code or name %q", text)
-	case 1:
-		return matches[0], nil
-	}
-	var lines strings.Builder
-	for _, i := range matches[:min(len(matches), tableRows)] {
-		fmt.Fprintf(&lines, "\n  %s  %s", snapshot.Stocks[i].ID, snapshot.Stocks[i].DisplayName())
-	}
-	return 0, market.BadInput("%d companies match %q; give a code or a whole name:%s", len(matches), text, &lines)
+	return int32(stock), nil
 }

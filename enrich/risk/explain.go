@@ -130,28 +130,15 @@ func typical(column models.Column) string {
 	return Number(present[len(present)/2])
 }
 
-// findIssuer returns the position among sorted ids of the one that text identifies.
+// findIssuer returns the position among sorted ids of the company that a text names.
 func findIssuer(companies market.Companies, ids []string, text string) (int, error) {
-	resolver, key := companies.Resolver(), market.HolderID(text)
-	code, _ := market.StockCode(strings.Repeat("0", max(0, 6-len(text))) + text)
-	for _, id := range []string{text, resolver.Resolve(market.StockID(text)), resolver.Resolve(key), code} {
-		if at, found := slices.BinarySearch(ids, id); found {
-			return at, nil
-		}
+	company, err := market.OnlyMatch(companies.Lookup(text), text)
+	if err != nil {
+		return 0, err
 	}
-	var matches []string
-	position := 0
-	for at, id := range ids {
-		company := companies.Get(id)
-		if key != "" && (strings.Contains(market.HolderID(company.Name), key) || strings.Contains(market.HolderID(company.FullName), key)) {
-			position, matches = at, append(matches, label(id, company.DisplayName()))
-		}
+	at, found := slices.BinarySearch(ids, company.ID)
+	if !found {
+		return 0, market.BadInput("no statement of %s is loaded", label(company.ID, company.DisplayName()))
 	}
-	switch len(matches) {
-	case 0:
-		return 0, market.BadInput("no issuer with a statement has the code or name %q", text)
-	case 1:
-		return position, nil
-	}
-	return 0, market.BadInput("%q matches %d issuers; give the code of one: %s", text, len(matches), list(matches))
+	return at, nil
 }

@@ -130,8 +130,8 @@ func TestIssuersAreFoundByCodeOrName(t *testing.T) {
 		require.NoError(t, err)
 		require.Equal(t, want, at, text)
 	}
-	for text, want := range map[string]string{"mill 3": "matches 2 issuers", "Forge": "no issuer", "": "no issuer"} {
-		_, err := findIssuer(f.Companies, f.Issuers.Stocks, text)
+	for text, want := range map[string]string{"mill 3": "2 companies match", "Forge": "no company", "": "no company", "000001": "no statement of"} {
+		_, err := findIssuer(f.Companies, f.Issuers.Stocks[1:], text)
 		require.ErrorContains(t, err, want)
 	}
 }
