@@ -15,21 +15,26 @@ const (
 	YearFirst
 )
 
-// Readings is the day that a text means in each order, or [market.Undated] where it means none.
-// A text that leaves no doubt has the same day in all three.
+// Readings holds the day that a text means in each order, or [market.Undated] where it means none.
 type Readings [3]market.Date
 
 // Valid reports whether the text is a date in any order.
 func (r Readings) Valid() bool { return r != Readings{} }
 
-// Certain reports whether the text is one date whatever the order.
-func (r Readings) Certain() bool { return r.Valid() && r == always(r[0]) }
+// Certain reports whether the text can be only one date, so that its order need not be known. That date is r[0].
+func (r Readings) Certain() bool {
+	date := r[DayFirst]
+	return date != market.Undated && r[MonthFirst] == date && (r[YearFirst] == date || r[YearFirst] == market.Undated)
+}
 
 func always(date market.Date) Readings { return Readings{date, date, date} }
 
 // ParseDate reads a date in numbers or with an English month name, ignoring any weekday, time and zone.
 // A month or a quarter means its last day. Two-digit years run from 1969 to 2068.
-func ParseDate(s string) Readings {
+// "24-Mar-15" has no year-first reading here, because spreadsheets write that form with the day first.
+func ParseDate(s string) Readings { return parseDate(s, false) }
+
+func parseDate(s string, yearBeforeMonthName bool) Readings {
 	const longestDate = 64
 	if len(s) > longestDate {
 		return Readings{}
@@ -38,19 +43,26 @@ func ParseDate(s string) Readings {
 	if compact := strings.TrimSuffix(strings.TrimPrefix(s, "'"), ".0"); len(compact) == 8 && Digits(compact) {
 		return always(calendarDay(compact[:4], compact[4:6], compact[6:]))
 	}
-	numbers, month, quarter, ok := dateFields(s)
+	fields, ok := splitDate(s)
+	numbers, month := fields.numbers, fields.month
 	switch {
 	case !ok:
-	case quarter && len(numbers) == 2:
+	case fields.quarter && len(numbers) == 2:
 		if len(numbers[0]) != 4 {
 			numbers[0], numbers[1] = numbers[1], numbers[0]
 		}
 		return always(monthEnd(numbers[0], strconv.Itoa(3*atoi(numbers[1]))))
-	case quarter:
+	case fields.quarter:
 	case month != "" && len(numbers) == 1:
 		return always(monthEnd(numbers[0], month))
 	case month != "" && len(numbers) == 2 && len(numbers[0]) == 4:
 		return always(calendarDay(numbers[0], month, numbers[1]))
+	case month != "" && len(numbers) == 2 && fields.beforeMonth == 1 && len(numbers[1]) <= 2:
+		readings := always(calendarDay(numbers[1], month, numbers[0]))
+		if readings[YearFirst] = market.Undated; yearBeforeMonthName {
+			readings[YearFirst] = calendarDay(numbers[0], month, numbers[1])
+		}
+		return readings
 	case month != "" && len(numbers) == 2:
 		return always(calendarDay(numbers[1], month, numbers[0]))
 	case month != "":
@@ -65,8 +77,9 @@ func ParseDate(s string) Readings {
 	return Readings{}
 }
 
-// ParseDateColumn is [ParseDate] for a column known to hold dates, where a number of four digits is
-// a year's last day, and one of five a spreadsheet's count of days.
+// ParseDateColumn is [ParseDate] for a column known to hold dates. There a number of four digits is a
+// year's last day, and one of five is a spreadsheet's day number. "24-Mar-15" also has its year-first
+// reading, for a user who states that order; to infer a column's order, use [ParseDate].
 func ParseDateColumn(s string) Readings {
 	whole, fraction, _ := strings.Cut(s, ".")
 	switch {
@@ -75,10 +88,10 @@ func ParseDateColumn(s string) Readings {
 	case len(whole) == 5 && Digits(whole+fraction) && whole >= "10000" && whole < "73051":
 		return always(Serial(atoi(whole)))
 	}
-	return ParseDate(s)
+	return parseDate(s, true)
 }
 
-// Serial returns the day that a spreadsheet numbers days, in the 1900 date system.
+// Serial returns the date of a spreadsheet's day number, in the usual 1900 date system.
 func Serial(days int) market.Date { return market.NewDate(1899, time.December, 30) + market.Date(days) }
 
 func withoutTime(s string) string {
@@ -88,27 +101,35 @@ func withoutTime(s string) string {
 	return s
 }
 
-// dateFields splits a date into its runs of digits, and reads the words between them.
-func dateFields(s string) (numbers []string, month string, quarter, ok bool) {
+// dateFields is the numbers in a date, and what the words between them say.
+type dateFields struct {
+	numbers     []string
+	month       string // the number of a month given by name
+	beforeMonth int    // how many numbers come before that name
+	quarter     bool
+}
+
+// splitDate returns false for text with a word or a sign that no date has.
+func splitDate(s string) (fields dateFields, ok bool) {
 	for s != "" {
 		word := s[:len(s)-len(strings.TrimLeft(s, "abcdefghijklmnopqrstuvwxyz"))]
 		digits := s[:len(s)-len(strings.TrimLeft(s, "0123456789"))]
 		rest := strings.TrimLeft(s[len(word)+len(digits):], " -/.,年月日")
 		switch number := monthNumber(word); {
 		case rest == s:
-			return nil, "", false, false
+			return dateFields{}, false
 		case digits != "":
-			numbers = append(numbers, digits)
-		case number != "" && month == "":
-			month = number
+			fields.numbers = append(fields.numbers, digits)
+		case number != "" && fields.month == "":
+			fields.month, fields.beforeMonth = number, len(fields.numbers)
 		case word == "q":
-			quarter = true
+			fields.quarter = true
 		case word != "" && !isFiller(word):
-			return nil, "", false, false
+			return dateFields{}, false
 		}
 		s = rest
 	}
-	return numbers, month, quarter, true
+	return fields, true
 }
 
 func monthNumber(word string) string {
@@ -120,6 +141,7 @@ func monthNumber(word string) string {
 	return ""
 }
 
+// isFiller reports whether a word is a weekday or the ending of an ordinal, which add nothing to a date.
 func isFiller(word string) bool {
 	for day := time.Sunday; day <= time.Saturday; day++ {
 		if strings.EqualFold(word, day.String()) || strings.EqualFold(word, day.String()[:3]) {
@@ -150,7 +172,7 @@ func monthEnd(year, month string) market.Date {
 	return market.Undated
 }
 
-// atoi reads a run of digits; one too long for any part of a date gives 0, which is none.
+// atoi reads digits as a number. One too large for a date gives 0, which is no valid year, month or day.
 func atoi(digits string) int {
 	n, err := strconv.ParseInt(digits, 10, 24)
 	if err != nil {

@@ -2,7 +2,6 @@ package values
 
 import (
 	"math"
-	"math/bits"
 	"strconv"
 	"strings"
 
@@ -15,70 +14,24 @@ const (
 	Comma byte = ','
 )
 
-var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
-
 // Plain reads a number that is only digits, with perhaps a minus sign and a decimal point, and says
-// whether it has the point. Up to 15 digits and their power of ten are both exact in a float64, so
-// one division rounds correctly.
+// whether it has the point. Most cells are like that, and it is much faster than [ParseNumber].
 func Plain(s string) (value float64, pointed, ok bool) {
-	if len(s) >= 4 && len(s) <= 8 {
-		if value, pointed, ok = short(s); ok {
-			return value, pointed, true
-		}
-	}
-	var mantissa uint64
-	start, point := 0, -1
-	if s != "" && s[0] == '-' {
-		start = 1
-	}
-	for i := start; i < len(s); i++ {
-		if digit := s[i] - '0'; digit < 10 {
-			mantissa = mantissa*10 + uint64(digit)
-		} else if s[i] == '.' && point < 0 {
-			point = i
-		} else {
+	for _, c := range []byte(strings.TrimPrefix(s, "-")) {
+		if c == '.' {
+			pointed = true
+		} else if !isDigit(c) {
 			return 0, false, false
 		}
 	}
-	digits, decimals := len(s)-start, 0
-	if point >= 0 {
-		digits, decimals = digits-1, len(s)-point-1
-	}
-	if digits == 0 || digits >= len(powersOfTen) {
-		value, err := strconv.ParseFloat(s, 64)
-		return value, point >= 0, err == nil
-	}
-	value = float64(int64(mantissa)) / powersOfTen[decimals]
-	if start == 1 {
-		value = 0 - value // not -value, which would make a negative zero
-	}
-	return value, point >= 0, true
-}
-
-// short reads four to eight characters, digits with at most one point, as one machine word. Prices
-// vary in length at random, so a loop over their digits would be mispredicted at nearly every one.
-func short(s string) (value float64, pointed, ok bool) {
-	const ones = 0x0101010101010101
-	head, tail := s[:4], s[len(s)-4:]
-	padding := uint(8-len(s)) * 8 & 63
-	// The digits, the last in the top byte, with zeros before them.
-	digits := uint64(uint32(head[0])|uint32(head[1])<<8|uint32(head[2])<<16|uint32(head[3])<<24^0x30303030)<<padding |
-		uint64(uint32(tail[0])|uint32(tail[1])<<8|uint32(tail[2])<<16|uint32(tail[3])<<24^0x30303030)<<32
-	decimals := 0
-	if others := digits & (0xF0 * ones); others != 0 {
-		at := uint(bits.TrailingZeros64(others)) & 56
-		if byte(digits>>at) != '.'^'0' {
-			return 0, false, false
-		}
-		before := uint64(1)<<at - 1
-		digits, decimals, pointed = digits&^(before<<8|0xFF)|digits&before<<8, int(7-at/8), true
-	}
-	if (digits|(digits+6*ones))&(0xF0*ones) != 0 {
+	value, err := strconv.ParseFloat(s, 64)
+	if err != nil {
 		return 0, false, false
 	}
-	digits = (digits*10 + digits>>8) & 0x00FF00FF00FF00FF
-	digits = (digits*100 + digits>>16) & 0x0000FFFF0000FFFF
-	return float64(uint32(digits*10000+digits>>32)) / powersOfTen[decimals&7], pointed, true
+	if value == 0 {
+		value = 0 // not the negative zero that "-0" gives
+	}
+	return value, pointed, true
 }
 
 // Number is a value read from a cell.
@@ -87,9 +40,9 @@ type Number struct {
 	Percent bool // it was written with a percent sign, which does not scale it
 }
 
-// ParseNumber reads a finite number with the given decimal mark. It may have digits grouped in
-// threes, an exponent, a currency, an accountant's minus, and a multiplier such as 万 or M. One with
-// neither a multiplier nor a percent sign is scaled by 10^shift, its column's unit, before rounding.
+// ParseNumber reads a finite number with the given decimal mark. It may have digits grouped in threes,
+// an exponent, a currency, brackets or a trailing sign for minus, and a multiplier such as 万 or M.
+// The column's unit is 10^shift. It applies only to a number with no multiplier or percent sign of its own.
 func ParseNumber(s string, mark byte, shift int) (Number, bool) {
 	s, negative := cutSign(market.Folded(Text(s)))
 	s = cutCurrency(s)
@@ -120,7 +73,7 @@ func ParseNumber(s string, mark byte, shift int) (Number, bool) {
 	}
 	value, err := strconv.ParseFloat(whole+"."+fraction+"e"+strconv.Itoa(shift), 64)
 	if negative {
-		value = 0 - value
+		value = 0 - value // -value would make a negative zero
 	}
 	return Number{value, unit == "%"}, err == nil && !math.IsInf(value, 0)
 }

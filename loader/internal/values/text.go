@@ -4,7 +4,6 @@ package values
 import (
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -26,22 +25,18 @@ func Text(s string) string {
 	return norm.NFC.String(strings.Join(strings.Fields(s), " "))
 }
 
-// isTidy accepts, without decoding them, the printable ASCII and Han characters that make up most names.
+// isTidy reports whether s is only printable ASCII and common Han characters, with single spaces
+// between its words. Most names are, and [Text] has nothing to change in them.
 func isTidy(s string) bool {
-	for i := 0; i < len(s); i++ {
-		switch c := s[i]; {
-		case c >= 0xE5 && c <= 0xE9, c == 0xE4 && i+1 < len(s) && s[i+1] >= 0xB8:
-			i += 2
-		case c < ' ' || c >= utf8.RuneSelf-1:
-			return false
-		case c == ' ' && (i == 0 || i == len(s)-1 || s[i+1] == ' '):
+	for _, r := range s {
+		if ascii, han := r >= ' ' && r <= '~', r >= '\u4e00' && r <= '\u9fff'; !ascii && !han {
 			return false
 		}
 	}
-	return true
+	return !strings.HasPrefix(s, " ") && !strings.HasSuffix(s, " ") && !strings.Contains(s, "  ")
 }
 
-// Blank reports whether tidy text stands for no name or code. "NA" and "NAN" do not: they are tickers.
+// Blank reports whether s, a result of [Text], stands for no name or code. "NA" and "NAN" do not: they are tickers.
 func Blank(s string) bool {
 	switch s {
 	case "", "-", "--", "---", "—", "——", "–", "−", "－", ".", "?", `\N`, "n/a", "N/A", "n.a.", "<NA>",
@@ -65,7 +60,7 @@ func Missing(s string) bool {
 	return false
 }
 
-func isDigit(c byte) bool { return c-'0' < 10 }
+func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
 // Digits reports whether s is one or more ASCII digits.
 func Digits(s string) bool {

@@ -57,7 +57,7 @@ func TestPlainRoundsAsStrconvDoes(t *testing.T) {
 
 func TestParseDate(t *testing.T) {
 	for _, text := range []string{
-		"2018-12-31", "2018/12/31", "2018.12.31", "20181231", "20181231.0", "2018年12月31日", "２０１８－１２－３１", "31-DEC-2018", "31-Dec-18",
+		"2018-12-31", "2018/12/31", "2018.12.31", "20181231", "20181231.0", "2018年12月31日", "２０１８－１２－３１", "31-DEC-2018",
 		"Dec 31, 2018", "31 December 2018", "Monday, December 31st, 2018", "31DEC2018", "2018-12-31 00:00:00-05:00", "2018-12-31T23:30:00Z",
 		"2018/12/31 0:00", "2018Q4", "Q4 2018", "2018-12", "Dec 2018", "2018", "43465", "43465.75",
 	} {
@@ -70,6 +70,19 @@ func TestParseDate(t *testing.T) {
 	}
 	require.Equal(t, Readings{market.NewDate(2020, 4, 3), market.NewDate(2020, 3, 4), 0}, ParseDate("03/04/2020"))
 	require.Equal(t, Readings{0, market.NewDate(2020, 12, 23), 0}, ParseDate("12/23/20"))
+}
+
+func TestAMonthNameBetweenShortNumbersIsDayFirstUnlessTheOrderIsStated(t *testing.T) {
+	dayFirst, yearFirst := market.NewDate(2015, 3, 24), market.NewDate(2024, 3, 15)
+	for _, text := range []string{"24-Mar-15", "24 March 15", "24MAR15", "24/Mar/15 09:30"} {
+		require.Equal(t, Readings{dayFirst, dayFirst, yearFirst}, ParseDateColumn(text), text)
+		require.False(t, ParseDateColumn(text).Certain(), text)
+		require.Equal(t, Readings{dayFirst, dayFirst, market.Undated}, ParseDate(text), text)
+		require.True(t, ParseDate(text).Certain(), text)
+	}
+	for _, text := range []string{"24-Mar-2015", "2015-Mar-24", "Mar 24, 15"} {
+		require.Equal(t, always(dayFirst), ParseDateColumn(text), text)
+	}
 }
 
 func TestText(t *testing.T) {
