@@ -1,13 +1,13 @@
 package formats
 
 import (
-	"math/bits"
 	"slices"
 	"strings"
 )
 
-// dialect is a way of writing delimited text. It reads RFC 4180, and takes a quote that does not
-// enclose a whole cell as an ordinary character. Cells are slices of the text, not copies.
+// dialect is a way of writing delimited text. It reads RFC 4180, but takes a quote that does not
+// enclose a whole cell as an ordinary character. encoding/csv cannot: it either refuses a name such as
+// `"Big" Fund` or, with LazyQuotes, joins the following rows to it.
 type dialect struct {
 	file      string
 	separator byte
@@ -19,11 +19,11 @@ func (d dialect) part(text string, line int) Part {
 }
 
 func (d dialect) isPadding(c byte) bool {
-	return c <= ' ' && c != d.separator && (c == ' ' || c == '\t' || c == '\r')
+	return c != d.separator && (c == ' ' || c == '\t' || c == '\r')
 }
 
-// quoted returns the positions of the quote that closes the one at open and of the end of its
-// cell, or false where it encloses no whole cell.
+// quoted finds the quote that closes the one at open, and the end of its cell. It returns false if
+// there is no closing quote, or if more text follows it in the cell.
 func (d dialect) quoted(text string, open int) (closing, end int, ok bool) {
 	for closing = open + 1; ; closing += 2 {
 		next := strings.IndexByte(text[closing:], '"')
@@ -40,8 +40,8 @@ func (d dialect) quoted(text string, open int) (closing, end int, ok bool) {
 	return closing, end, end == len(text) || text[end] == d.separator || text[end] == '\n'
 }
 
-// rowEnd returns the position after the first row that ends at or beyond from. It jumps from quote
-// to quote, so that text with few of them costs almost nothing.
+// rowEnd returns the position after the first row that ends at or beyond from. A line break inside
+// a quoted cell ends no row, so it follows the quotes from the start of the text.
 func (d dialect) rowEnd(text string, from int) int {
 	for at, end := 0, 0; ; {
 		if end <= at {
@@ -69,6 +69,7 @@ func (d dialect) rowEnd(text string, from int) int {
 	}
 }
 
+// scan visits the rows of a text that starts at the given line.
 func (d dialect) scan(text string, line int, visit func(Row) error) error {
 	var cells []string
 	for ; text != ""; line++ {
@@ -103,33 +104,15 @@ func lineEnd(text string, from int) int {
 	return len(text)
 }
 
-// splitPlain splits a line that has no quotes. It tests eight bytes at a time for separators, so
-// that a cell costs no loop of its own, and trims only where the line has a space or a tab.
+// splitPlain splits a line that has no quotes.
 func (d dialect) splitPlain(cells []string, line string) []string {
-	const ones, lows = 0x0101010101010101, 0x7F7F7F7F7F7F7F7F
-	line = strings.TrimSuffix(line, "\r")
-	separators, start, at := ones*uint64(d.separator), 0, 0
-	for ; at+8 <= len(line); at += 8 {
-		s := line[at : at+8]
-		differences := separators ^ (uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-			uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56)
-		for equal := ^(differences&lows + lows | differences | lows); equal != 0; equal &= equal - 1 {
-			end := at + bits.TrailingZeros64(equal)/8
-			cells, start = append(cells, line[start:end]), end+1
+	for {
+		end := strings.IndexByte(line, d.separator)
+		if end < 0 {
+			return append(cells, d.trim(line))
 		}
+		cells, line = append(cells, d.trim(line[:end])), line[end+1:]
 	}
-	for ; at < len(line); at++ {
-		if line[at] == d.separator {
-			cells, start = append(cells, line[start:at]), at+1
-		}
-	}
-	cells = append(cells, line[start:])
-	if strings.IndexByte(line, ' ') >= 0 || d.separator != '\t' && strings.IndexByte(line, '\t') >= 0 {
-		for i, text := range cells {
-			cells[i] = d.trim(text)
-		}
-	}
-	return cells
 }
 
 func (d dialect) trim(text string) string {

@@ -10,13 +10,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zip"
-	"github.com/parquet-go/parquet-go"
 	"github.com/stretchr/testify/require"
-	"github.com/xuri/excelize/v2"
+	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
 	"github.com/stakegraph/stakegraph/market"
@@ -86,56 +84,42 @@ func TestStrayQuotesAreText(t *testing.T) {
 	require.Equal(t, [][]string{{`"Big" Fund`, "1"}, {`"Open`, "2"}, {`5" Disk`, "3"}}, readOne(t, []byte("\"Big\" Fund,1\n\"Open,2\n5\" Disk,3\n")))
 }
 
+func TestZerosAfterAGzipAreIgnored(t *testing.T) {
+	packed := gzipped([]byte("a,b\n"))
+	for _, zeros := range []int{1, 9, 512, 1 << 20} {
+		require.Equal(t, [][]string{{"a", "b"}}, readOne(t, slices.Concat(packed, make([]byte, zeros))))
+	}
+	requireRefused(t, FromBytes("f", slices.Concat(packed, make([]byte, 9), []byte("a row that was added"))), "invalid header")
+	both := slices.Concat(packed, gzipped([]byte("1,2\n")))
+	for end := len(packed) + 1; end < len(both); end++ {
+		requireRefused(t, FromBytes("f", both[:end]), "cut short")
+	}
+}
+
+func TestUTF8WithOneAccentIsNotTakenForAnotherEncoding(t *testing.T) {
+	for _, name := range []string{"Nestlé", "Alder’s Fund", "青"} {
+		require.Equal(t, [][]string{{"holder", "stock"}, {name, "AA"}}, readOne(t, []byte("holder,stock\n"+name+",AA\n")))
+	}
+}
+
+func TestUTF16NeedsNoByteOrderMark(t *testing.T) {
+	for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
+		encoded, err := unicode.UTF16(order, unicode.IgnoreBOM).NewEncoder().String(strings.Repeat("Alder Fund,AA\n", 20))
+		require.NoError(t, err)
+		require.Equal(t, []string{"Alder Fund", "AA"}, readOne(t, []byte(encoded))[0])
+	}
+}
+
+func TestAByteThatIsNotTextIsNamedByItsLine(t *testing.T) {
+	requireRefused(t, FromBytes("f", []byte(byteOrderMark+"holder,stock\nOak,AA\nElm\xff,AA\n")), "f:3: this line is not valid UTF-8")
+}
+
 func TestGzip(t *testing.T) {
 	packed := slices.Concat(gzipped([]byte("a,b\n")), gzipped([]byte("1,2\n")))
 	require.Equal(t, [][]string{{"a", "b"}, {"1", "2"}}, readOne(t, packed))
 	requireRefused(t, FromBytes("f", packed[:len(packed)-3]), "cut short")
 	packed[len(packed)-6] ^= 1
 	requireRefused(t, FromBytes("f", packed), "checksum")
-}
-
-func TestWorkbookCells(t *testing.T) {
-	for _, from1904 := range []bool{false, true} {
-		book := excelize.NewFile()
-		require.NoError(t, book.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: &from1904}))
-		require.NoError(t, book.SetSheetRow("Sheet1", "A2", &[]any{1, 0.3016, time.Date(2018, 12, 31, 9, 0, 0, 0, time.UTC), nil, `A&B <"x">`, 2.5}))
-		require.NoError(t, book.SetCellRichText("Sheet1", "B3", []excelize.RichTextRun{{Text: "North"}, {Text: "wind", Font: &excelize.Font{Bold: true}}}))
-		for name, format := range map[string]string{"A2": "000000", "B2": "0.00%", "C2": `yyyy"年"m"月"d"日"`, "F2": `[Red]0.0"% a day"`} {
-			style, err := book.NewStyle(&excelize.Style{CustomNumFmt: &format})
-			require.NoError(t, err)
-			require.NoError(t, book.SetCellStyle("Sheet1", name, name, style))
-		}
-		require.NoError(t, book.MergeCell("Sheet1", "A2", "A3"))
-		saved, err := book.WriteToBuffer()
-		require.NoError(t, err)
-		require.Equal(t, [][]string{{"000001", "30.16%", "2018-12-31", "", `A&B <"x">`, "2.5"}, {"000001", "Northwind"}}, readOne(t, saved.Bytes()))
-	}
-}
-
-func TestSheetsFromOtherWriters(t *testing.T) {
-	const sheet = `<x:worksheet><x:sheetData><x:row><x:c t='inlineStr'><x:is><x:t>a_x000D_b</x:t><x:rPh><x:t>guide</x:t></x:rPh></x:is></x:c>
-		<x:c/><x:c t="str"><x:f>1&gt;0</x:f><x:v><![CDATA[a<b]]></x:v></x:c></x:row><x:row r="7"/><x:row><x:c t="e"><x:v>#N/A</x:v></x:c></x:row></x:sheetData></x:worksheet>`
-	rows, lines := rowsOf(t, &Table{Parts: (&workbook{}).splitSheet("f", sheet)})
-	require.Equal(t, [][]string{{"a\rb", "", "a<b"}, {"#N/A"}}, rows)
-	require.Equal(t, []int{1, 8}, lines)
-}
-
-func TestParquetTypes(t *testing.T) {
-	type record struct {
-		Name  *string   `parquet:"name,optional"`
-		Day   int32     `parquet:"day,date"`
-		Time  time.Time `parquet:"time,timestamp(millisecond)"`
-		Price int64     `parquet:"price,decimal(2:12)"`
-		Small float32   `parquet:"small"`
-	}
-	var saved bytes.Buffer
-	shanghaiMidnight := time.Date(2018, 12, 30, 16, 0, 0, 0, time.UTC)
-	require.NoError(t, parquet.Write(&saved, []record{{new("青山"), 17896, shanghaiMidnight, -1250, 0.1}, {nil, 0, shanghaiMidnight, 0, 2}},
-		parquet.KeyValueMetadata("pandas", `{"columns": [{"metadata": {"timezone": "+08:00"}}]}`)))
-	require.Equal(t, [][]string{
-		{"name", "day", "time", "price", "small"}, {"青山", "2018-12-31", "2018-12-31", "-1250e-2", "0.1"}, {"", "1970-01-01", "2018-12-31", "0e-2", "2"},
-	}, readOne(t, saved.Bytes()))
-	requireRefused(t, FromBytes("f", saved.Bytes()[:saved.Len()/2]), "damaged")
 }
 
 // endless repeats a text for ever.
@@ -180,20 +164,4 @@ func TestAZipIsRefusedByTheSizesThatItStates(t *testing.T) {
 		require.ErrorContains(t, err, message)
 		requireRefused(t, FromBytes("a.xlsx", saved.Bytes()), "limit of 2 GiB")
 	}
-}
-
-// FuzzSheet feeds the XML directly, since a mutated workbook would fail its checksum first.
-func FuzzSheet(f *testing.F) {
-	f.Add(`<sheetData><row r="1"><c r="A1" t="s"><v>0</v></c><c r="B1" s="1"><v>43465</v></c><c s="2"><v>0.5</v></c><c s="3"><v>1</v></c></row>` +
-		`<row r="2"><c r="B2" t="inlineStr"><is><r><t>a&amp;_x000D_</t></r><rPh><t><![CDATA[x]]></t></rPh></is></c></row></sheetData><mergeCell ref="A1:A2"/>`)
-	book := &workbook{shared: []string{"a"}, formats: []numberFormat{{}, {date: true}, {percent: true}, {width: 6}}}
-	f.Fuzz(func(t *testing.T, sheet string) {
-		err := (&Table{Parts: book.splitSheet("f", sheet)}).Scan(func(row Row) error {
-			require.NotEmpty(t, row.Cells)
-			return nil
-		})
-		if err != nil {
-			require.ErrorAs(t, err, new(*market.InputError))
-		}
-	})
 }

@@ -1,32 +1,54 @@
 package formats
 
 import (
-	"bytes"
-	"encoding/binary"
-	"hash/crc32"
+	"bufio"
+	"errors"
+	"io"
 
 	"github.com/klauspost/compress/gzip"
-
-	"github.com/stakegraph/stakegraph/loader/internal/inflate"
 )
 
-// gunzip unpacks every member of a gzip file, or fails with [inflate.ErrLimit].
-func gunzip(packed []byte, limit int) (data []byte, err error) {
-	const trailer, usualBestRatio = 8, 50
-	stated := int(binary.LittleEndian.Uint32(packed[len(packed)-4:]))
-	data = make([]byte, 0, min(stated, limit, usualBestRatio*len(packed))+inflate.Slack)
-	for len(packed) > 0 {
-		afterHeader, start := bytes.NewReader(packed), len(data)
-		if _, err = gzip.NewReader(afterHeader); err != nil {
-			return nil, err
+// paddedGzip unpacks the members of a gzip file one after another. Unlike a plain [gzip.Reader], it
+// accepts zeros after a member, which programs that write whole blocks leave there.
+type paddedGzip struct {
+	packed *bufio.Reader
+	member gzip.Reader
+	inside bool // a member has been started and not finished
+}
+
+func (g *paddedGzip) Read(p []byte) (int, error) {
+	if !g.inside {
+		if err := g.startMember(); err != nil {
+			return 0, err
 		}
-		if data, packed, err = inflate.Append(data, packed[len(packed)-afterHeader.Len():], limit); err != nil {
-			return nil, err
-		}
-		if len(packed) < trailer || binary.LittleEndian.Uint32(packed) != crc32.ChecksumIEEE(data[start:]) {
-			return nil, gzip.ErrChecksum
-		}
-		packed = packed[trailer:]
 	}
-	return data, nil
+	n, err := g.member.Read(p)
+	if errors.Is(err, io.EOF) {
+		g.inside, err = false, nil
+	}
+	return n, err
+}
+
+// startMember returns [io.EOF] where only zeros are left.
+func (g *paddedGzip) startMember() error {
+	for {
+		c, err := g.packed.ReadByte()
+		if err != nil {
+			return err
+		}
+		if c != 0 {
+			break
+		}
+	}
+	if err := g.packed.UnreadByte(); err != nil {
+		return err
+	}
+	if err := g.member.Reset(g.packed); errors.Is(err, io.EOF) {
+		return io.ErrUnexpectedEOF
+	} else if err != nil {
+		return err
+	}
+	g.member.Multistream(false)
+	g.inside = true
+	return nil
 }

@@ -1,177 +1,125 @@
 package formats
 
 import (
-	"cmp"
+	"context"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/stakegraph/stakegraph/loader/internal/values"
 )
 
-// splitSheet cuts a sheet's XML before rows that state their number.
-func (b *workbook) splitSheet(name, text string) (parts []Part) {
-	const rowStart = `<row r="`
-	merges := verticalMerges(text)
-	for size := partBytes(len(text)); text != ""; {
-		end := len(text)
-		if len(merges) == 0 && len(text) > size {
-			if next := strings.Index(text[size:], rowStart); next >= 0 {
-				end = size + next
-			}
-		}
-		piece := text[:end]
-		parts, text = append(parts, Part{len(piece) / 256, func(visit func(Row) error) error {
-			if len(merges) > 0 {
-				visit = fillMerges(merges, visit)
-			}
-			return b.scanSheet(name, piece, visit)
-		}}), text[end:]
+// readSheet fills the table with the sheet's rows. They are kept in memory, because a table is
+// scanned several times and XML is slow to read.
+func (b *workbook) readSheet(ctx context.Context, s sheet, t *Table) error {
+	content := b.part(s.part)
+	if content == nil {
+		return complain(b.name, 0, "the workbook is damaged: it lacks the sheet %q", s.name)
 	}
-	return parts
+	defer b.file.Pkg.Delete(s.part) // frees the XML before the next sheet's rows are added
+	notes, err := b.readNotes(ctx, t.Name, content)
+	if err != nil {
+		return err
+	}
+	rows, err := b.readRows(ctx, t.Name, s, notes)
+	if err != nil {
+		return err
+	}
+	const partRows = 4096
+	for part := range slices.Chunk(rows, partRows) {
+		t.Parts = append(t.Parts, partOf(part))
+	}
+	return t.readHead()
 }
 
-func (b *workbook) scanSheet(name, text string, visit func(Row) error) error {
-	var row Row
-	var kind, style string
-	column, size, inRow := -1, 0, false
-	for tags := (tagScanner{text: text}); tags.next(); {
-		value, ok := "", true
-		switch {
-		case tags.name == "row" && tags.closing:
-			if inRow = false; len(row.Cells) > 0 {
-				if err := visit(row); err != nil {
-					return err
-				}
+func (b *workbook) readRows(ctx context.Context, name string, s sheet, notes *sheetNotes) (rows []Row, err error) {
+	stream, err := b.file.Rows(s.name)
+	if err != nil {
+		return nil, complain(name, 0, "the sheet %q cannot be read: %v", s.name, err)
+	}
+	defer stream.Close()
+	rewrites := notes.rewrites
+	for line := 1; stream.Next() && ctx.Err() == nil; line++ {
+		cells, err := stream.Columns()
+		if err != nil {
+			return nil, unreadable(name, err)
+		}
+		// excelize gives an empty cell for a shared string that is missing.
+		if line == notes.lastShared.line && notes.lastShared.index >= len(b.file.SharedStrings.SI) {
+			return nil, damagedRow(name, line)
+		}
+		for ; len(rewrites) > 0 && rewrites[0].line == line; rewrites = rewrites[1:] {
+			if cell := rewrites[0]; cell.column < len(cells) {
+				cells[cell.column] = cell.rewrite(strings.TrimSpace(cells[cell.column]))
 			}
-		case tags.closing:
-		case tags.name == "row":
-			number, _ := strconv.Atoi(tags.find("r"))
-			row, column, size, inRow = Row{max(number, row.Line+1), row.Cells[:0]}, -1, 0, !tags.empty
-		case !inRow:
-		case tags.name == "c":
-			column, kind, style = column+1, "", ""
-			for key, value := tags.attribute(); key != ""; key, value = tags.attribute() {
-				switch key {
-				case "r":
-					column, _ = reference(value)
-				case "t":
-					kind = value
-				case "s":
-					style = value
-				}
-			}
-		case tags.name == "is":
-			value = tags.richText()
-		case tags.name == "v":
-			value, ok = b.cellText(strings.TrimSpace(tags.content()), kind, style)
 		}
-		switch size += len(value); {
-		case !ok || value != "" && column < 0:
-			return complain(name, row.Line, "the workbook is damaged in this row")
-		case value == "":
-			continue
-		case column >= MaxColumns:
-			return tooWide(name, row.Line)
-		case size > MaxRowBytes:
-			return tooLong(name, row.Line)
+		size := 0
+		for column, text := range cells {
+			cells[column] = strings.TrimSpace(text)
+			size += len(cells[column])
 		}
-		row.set(column, value)
-	}
-	if inRow {
-		return complain(name, row.Line, "the workbook is cut short in this row")
-	}
-	return nil
-}
-
-func (r *Row) set(column int, value string) {
-	for len(r.Cells) <= column {
-		r.Cells = append(r.Cells, "")
-	}
-	r.Cells[column] = value
-}
-
-// reference splits "BC12" into its column, from 0, and its row number.
-func reference(name string) (column int, row string) {
-	i := 0
-	for ; i < len(name) && i < 4 && name[i] >= 'A' && name[i] <= 'Z'; i++ {
-		column = column*26 + int(name[i]-'A') + 1
-	}
-	return column - 1, name[i:]
-}
-
-func (b *workbook) cellText(value, kind, style string) (text string, ok bool) {
-	switch {
-	case kind == "s":
-		i, err := strconv.Atoi(value)
-		if err != nil || i < 0 || i >= len(b.shared) {
-			return "", value == ""
+		if size > MaxRowBytes {
+			return nil, tooLong(name, line)
 		}
-		return b.shared[i], true
-	case kind != "" && kind != "n" || style == "":
-		return value, true
-	}
-	i, _ := strconv.Atoi(style)
-	if i < 0 || i >= len(b.formats) || b.formats[i] == (numberFormat{}) {
-		return value, true
-	}
-	const days1904, lastDay = 1462, 2_958_465
-	number, err := strconv.ParseFloat(value, 64)
-	switch format := b.formats[i]; {
-	case err != nil:
-	case format.date && number >= 0 && number <= lastDay:
-		if b.from1904 {
-			number += days1904
+		for len(cells) > 0 && cells[len(cells)-1] == "" {
+			cells = cells[:len(cells)-1]
 		}
-		return values.Serial(int(number + 1e-7)).String(), true
-	case format.percent: // a spreadsheet keeps 15 digits; more would show the error of the product
-		return strconv.FormatFloat(100*number, 'g', 15, 64) + "%", true
-	case values.Digits(value) && len(value) < format.width:
-		return strings.Repeat("0", format.width-len(value)) + value, true
+		if len(cells) > 0 {
+			rows = append(rows, Row{line, cells})
+		}
 	}
-	return value, true
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if err := stream.Error(); err != nil {
+		return nil, unreadable(name, err)
+	}
+	return rows, b.fillMerges(name, rows, notes.merges)
 }
 
 // merge is a cell merged down a column, such as a stock's code beside its ten holders.
 type merge struct {
-	column, first, last int
-	value               string
-}
-
-func verticalMerges(text string) (merges []merge) {
-	for tags := (tagScanner{text: text[max(0, strings.LastIndex(text, "sheetData")):]}); tags.next(); {
-		if tags.name != "mergeCell" {
-			continue
-		}
-		from, to, _ := strings.Cut(tags.find("ref"), ":")
-		column, firstRow := reference(from)
-		_, lastRow := reference(to)
-		first, _ := strconv.Atoi(firstRow)
-		if last, _ := strconv.Atoi(lastRow); last > first && column >= 0 && column < MaxColumns {
-			merges = append(merges, merge{column: column, first: first, last: last})
-		}
-	}
-	slices.SortFunc(merges, func(a, b merge) int { return cmp.Compare(a.first, b.first) })
-	return merges
+	column, firstLine, lastLine int
 }
 
 // fillMerges repeats each merged cell's value in the rows that it spans.
-func fillMerges(merges []merge, visit func(Row) error) func(Row) error {
-	open := map[int]merge{}
-	return func(row Row) error {
-		for ; len(merges) > 0 && merges[0].first <= row.Line; merges = merges[1:] {
-			m := merges[0]
-			if m.value = row.Cell(m.column); m.first == row.Line {
-				open[m.column] = m
-			}
+func (b *workbook) fillMerges(name string, rows []Row, merges []merge) error {
+	for _, m := range merges {
+		first, found := slices.BinarySearchFunc(rows, m.firstLine, func(row Row, line int) int { return row.Line - line })
+		if !found || rows[first].Cell(m.column) == "" {
+			continue
 		}
-		for column, m := range open {
-			if m.last < row.Line {
-				delete(open, column)
-			} else {
-				row.set(column, m.value)
+		for i := first + 1; i < len(rows) && rows[i].Line <= m.lastLine; i++ {
+			added := max(0, m.column+1-len(rows[i].Cells))
+			if err := b.countCells(name, max(1, added)); err != nil {
+				return err
 			}
+			rows[i].Cells = append(rows[i].Cells, make([]string, added)...)
+			rows[i].Cells[m.column] = rows[first].Cell(m.column)
 		}
-		return visit(row)
 	}
+	return nil
+}
+
+// countCells adds to the cells that the workbook's tables hold. The empty cells before a value count
+// too, so a small file with values in far columns cannot fill the memory.
+func (b *workbook) countCells(name string, cells int) error {
+	if b.cells += cells; b.cells > maxWorkbookCells {
+		return tooManyCells(name, maxWorkbookCells)
+	}
+	return nil
+}
+
+func partOf(rows []Row) Part {
+	return Part{len(rows), func(visit func(Row) error) error {
+		var cells []string // a copy, so that a visitor cannot change what the next scan sees
+		for _, row := range rows {
+			cells = append(cells[:0], row.Cells...)
+			if err := visit(Row{row.Line, cells}); err != nil {
+				return err
+			}
+		}
+		return nil
+	}}
+}
+
+func damagedRow(file string, line int) error {
+	return complain(file, line, "the workbook is damaged in this row")
 }

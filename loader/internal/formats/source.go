@@ -1,9 +1,7 @@
 package formats
 
 import (
-	"bufio"
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -14,12 +12,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zip"
-
-	"github.com/stakegraph/stakegraph/loader/internal/inflate"
 )
 
+// The first bytes by which a format is recognised, whatever the file is called.
 const (
 	gzipMagic    = "\x1f\x8b"
 	zipMagic     = "PK\x03\x04"
@@ -30,7 +26,7 @@ const (
 // Source is a file on disk or in a zip.
 type Source struct {
 	Name string
-	Size int64 // as stored, before any gzip is undone
+	Size int64 // as stored: for a gzip file, its packed size
 	open func() (io.ReadCloser, error)
 }
 
@@ -39,8 +35,8 @@ func FromBytes(name string, data []byte) Source {
 	return Source{name, int64(len(data)), func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil }}
 }
 
-// Open returns the file at path or, for a zip that is no workbook, the files in it whose names are
-// wanted. Call release when they have been read.
+// Open returns the file at path as one source or, for a .zip, one source for each file in it whose
+// name is wanted. Call release when they have been read.
 func Open(path string, wanted func(name string) bool) (sources []Source, release func(), err error) {
 	release = func() {}
 	info, err := os.Stat(path)
@@ -97,7 +93,8 @@ func members(path string, files []*zip.File, wanted func(string) bool) ([]Source
 	return sources, nil
 }
 
-// member trusts the size that the archive states, since the zip reader fails on reading past it.
+// member checks the limit against the size that the archive states. A false size does no harm,
+// because the zip reader fails on reading past it.
 func member(name string, file *zip.File) (Source, error) {
 	const encrypted = 1
 	switch {
@@ -125,98 +122,23 @@ func (s Source) Digest() (string, error) {
 
 // Tables reads the source: one table, or one for each sheet of a workbook that has any rows.
 func (s Source) Tables(ctx context.Context, opts Options) ([]*Table, error) {
-	data, err := s.load(ctx)
+	content, err := s.content(ctx)
 	if err != nil {
 		return nil, err
 	}
 	var t *Table
-	switch string(data[:min(4, len(data))]) {
+	switch content[:min(4, len(content))] {
 	case zipMagic:
-		return readWorkbook(s.Name, data, opts.Sheet)
+		return readWorkbook(ctx, s.Name, content, opts.Sheet)
 	case officeMagic:
 		return nil, complain(s.Name, 0, "it is an old .xls workbook, or one with a password; save it as .xlsx or CSV")
 	case parquetMagic:
-		t, err = readParquet(s.Name, data)
+		t, err = readParquet(s.Name, content)
 	default:
-		t, err = readText(ctx, s.Name, data, opts.Encoding)
+		t, err = readText(s.Name, content, opts.Encoding)
 	}
 	if err != nil {
 		return nil, err
 	}
 	return []*Table{t}, t.readHead()
-}
-
-// read calls use with the source's bytes, with any gzip undone.
-func (s Source) read(use func(r io.Reader) error) error {
-	file, err := s.open()
-	if err != nil {
-		return unreadable(s.Name, err)
-	}
-	defer file.Close()
-	buffered := bufio.NewReaderSize(file, int(min(s.Size, 256<<10)))
-	if magic, _ := buffered.Peek(len(gzipMagic)); string(magic) != gzipMagic {
-		return use(buffered)
-	}
-	unpacked, err := gzip.NewReader(buffered)
-	if err != nil {
-		return unreadable(s.Name, err)
-	}
-	return use(unpacked)
-}
-
-// load returns the source's bytes, with any gzip undone. A large one is first measured against the
-// limits without being kept.
-func (s Source) load(ctx context.Context) (data []byte, err error) {
-	const trusted = 192 << 20
-	if s.Size < trusted {
-		file, err := s.open()
-		if err != nil {
-			return nil, unreadable(s.Name, err)
-		}
-		defer file.Close()
-		if data, err = readAll(file, s.Size); err == nil && len(data) > 8 && bytes.HasPrefix(data, []byte(gzipMagic)) {
-			data, err = gunzip(data, trusted)
-		}
-		if !errors.Is(err, inflate.ErrLimit) {
-			return data, unreadable(s.Name, err)
-		}
-	}
-	var size int64
-	if err = s.read(func(r io.Reader) error { size, err = measure(ctx, s.Name, r); return err }); err == nil {
-		err = s.read(func(r io.Reader) error { data, err = readAll(r, size); return unreadable(s.Name, err) })
-	}
-	return data, err
-}
-
-// readAll reads a stream of a known size to its end, which is where a checksum is verified.
-func readAll(r io.Reader, size int64) ([]byte, error) {
-	data := make([]byte, size)
-	if _, err := io.ReadFull(r, data); err != nil {
-		return nil, err
-	}
-	if _, err := io.ReadFull(r, make([]byte, 1)); !errors.Is(err, io.EOF) {
-		return nil, cmp.Or(err, errors.New("it is still being written"))
-	}
-	return data, nil
-}
-
-// measure returns the size of a stream, or the limit that it breaks.
-func measure(ctx context.Context, name string, r io.Reader) (size int64, err error) {
-	buffered := bufio.NewReaderSize(r, 2*MaxRowBytes)
-	head, _ := buffered.Peek(2 * MaxRowBytes)
-	if bytes.HasPrefix(head, []byte(zipMagic)) || bytes.HasPrefix(head, []byte(parquetMagic)) {
-		if size, err = io.Copy(io.Discard, io.LimitReader(buffered, MaxFileBytes+1)); size > MaxFileBytes {
-			return 0, tooLarge(name)
-		}
-		return size, unreadable(name, err)
-	}
-	first := &Table{Name: name}
-	if err := errors.Join(first.split(string(head)), first.readHead()); err != nil {
-		return 0, err
-	}
-	err = eachBlock(ctx, name, buffered, func(block []byte, _ int) error {
-		size += int64(len(block))
-		return nil
-	})
-	return size, err
 }

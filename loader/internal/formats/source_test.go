@@ -25,3 +25,15 @@ func TestDigestIsOfTheBytesAsStored(t *testing.T) {
 	_, err = sources[0].Digest()
 	require.ErrorContains(t, err, path)
 }
+
+func TestAFileThatChangesSizeAfterOpeningIsRefused(t *testing.T) {
+	for _, changed := range []string{"a,b\n", "a,b\n1,2\n3,"} {
+		path := filepath.Join(t.TempDir(), "a.csv")
+		require.NoError(t, os.WriteFile(path, []byte("a,b\n1,2\n"), 0o600))
+		sources, release, err := Open(path, nil)
+		require.NoError(t, err)
+		require.NoError(t, os.WriteFile(path, []byte(changed), 0o600))
+		requireRefused(t, sources[0], "still being written")
+		release()
+	}
+}

@@ -9,7 +9,7 @@ import (
 )
 
 // StreamTabs reads tab-separated UTF-8 text with no quoting, as the SEC writes it, without holding it
-// whole. It calls visit with each successive block of rows, as a part that stays valid afterwards.
+// whole. It calls visit with one block of rows after another; a block may be scanned after visit returns.
 func (s Source) StreamTabs(ctx context.Context, visit func(Part) error) error {
 	return s.read(func(r io.Reader) error {
 		return eachBlock(ctx, s.Name, r, func(block []byte, line int) error {
@@ -22,7 +22,8 @@ func (s Source) StreamTabs(ctx context.Context, visit func(Part) error) error {
 	})
 }
 
-// eachBlock cuts a stream at line ends, within the limits, and passes on each block with the number of its first line.
+// eachBlock cuts a stream into blocks of whole lines, and calls visit with each and the number of its
+// first line. It stops at the first limit that the stream breaks.
 func eachBlock(ctx context.Context, name string, r io.Reader, visit func(block []byte, line int) error) error {
 	buffer := make([]byte, 2*MaxRowBytes)
 	var size int64

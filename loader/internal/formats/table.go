@@ -20,6 +20,8 @@ const (
 	MaxColumns      = 20_000
 	MaxRows         = 50_000_000
 	MaxParquetCells = 500_000_000
+
+	maxWorkbookCells = 100_000_000
 )
 
 // The formats of a table.
@@ -29,10 +31,10 @@ const (
 	Parquet  = "parquet"
 )
 
-// Options settle what a file does not say about itself.
+// Options are the user's choices for reading a file.
 type Options struct {
-	Encoding string // of text; detected where empty
-	Sheet    string // of a workbook, by name or from 1; every visible one where empty
+	Encoding string // of a text file; detected if empty
+	Sheet    string // of a workbook, by name or by position from 1; every visible sheet if empty
 }
 
 // Row is a row with at least one cell that is not empty. Cells have no spaces around them.
@@ -61,9 +63,9 @@ type Table struct {
 	Parts     []Part
 }
 
-// Part is a run of rows.
+// Part is some consecutive rows of a table.
 type Part struct {
-	Rows int // about how many
+	Rows int // an estimate, for sizing buffers
 	// Scan calls visit for each row until it returns an error. The list of cells is reused.
 	Scan func(visit func(Row) error) error
 }
@@ -83,6 +85,7 @@ func (t *Table) Scan(visit func(Row) error) error {
 	return nil
 }
 
+// readHead keeps the first rows in Head: fewer of them where the table is very wide.
 func (t *Table) readHead() error {
 	const mostRows, fewestRows, enoughCells = 60, 12, 20_000
 	cells := 0
@@ -94,9 +97,6 @@ func (t *Table) readHead() error {
 		return nil
 	})
 }
-
-// partBytes makes enough parts to keep every processor busy, and no tiny ones.
-func partBytes(total int) int { return min(max(total/16, 128<<10), 4<<20) }
 
 func complain(file string, line int, format string, args ...any) error {
 	return &market.InputError{File: file, Line: line, Message: fmt.Sprintf(format, args...)}
@@ -118,7 +118,18 @@ func tooManyRows(file string) error {
 	return complain(file, 0, "it has more than the limit of %d million rows; split it into several files", MaxRows/1_000_000)
 }
 
-// unreadable makes any failure to read a file a complaint about it.
+func tooManyCells(file string, limit int) error {
+	return complain(file, 0, "it has more than the limit of %d million cells; split it into several files", limit/1_000_000)
+}
+
+// damagedOnPanic, when deferred, turns a library's panic on a malformed file into an error that names the file.
+func damagedOnPanic(file, format string, err *error) {
+	if cause := recover(); cause != nil {
+		*err = complain(file, 0, "the %s is damaged: %v", format, cause)
+	}
+}
+
+// unreadable turns a failure to read a file into a [market.InputError] that names it. It keeps nil as nil.
 func unreadable(file string, err error) error {
 	if _, ok := errors.AsType[*market.InputError](err); ok || err == nil {
 		return err

@@ -1,13 +1,10 @@
 package formats
 
-import (
-	"context"
-	"strings"
-)
+import "strings"
 
-func readText(ctx context.Context, name string, data []byte, encoding string) (*Table, error) {
+func readText(name, content, encoding string) (*Table, error) {
 	t := &Table{Name: name, Format: Text}
-	text, err := t.decode(ctx, data, encoding)
+	text, err := t.decode(content, encoding)
 	if err != nil {
 		return nil, err
 	}
@@ -16,11 +13,12 @@ func readText(ctx context.Context, name string, data []byte, encoding string) (*
 
 // split finds the separator and cuts the text into parts.
 func (t *Table) split(text string) error {
-	text = strings.TrimRight(strings.TrimLeft(text, byteOrderMark), "\x1a")
+	text = strings.TrimRight(strings.TrimLeft(text, byteOrderMark), "\x1a") // DOS programs end a file with Ctrl-Z
 	if hasBareReturn(text) {
 		text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	}
 	line := 1
+	// Excel lets a first line such as "sep=;" state the separator.
 	first, rest, _ := strings.Cut(text, "\n")
 	if stated, ok := strings.CutPrefix(strings.Trim(first, "\"\r "), "sep="); ok && len(stated) == 1 && stated != `"` {
 		t.Separator, text, line = stated[0], rest, 2
@@ -39,6 +37,10 @@ func (t *Table) split(text string) error {
 	return nil
 }
 
+// partBytes makes enough parts to keep every processor busy, and no tiny ones.
+func partBytes(total int) int { return min(max(total/16, 128<<10), 4<<20) }
+
+// hasBareReturn reports whether a line ends in a carriage return alone, as on old Macs.
 func hasBareReturn(text string) bool {
 	for {
 		at := strings.IndexByte(text, '\r')
@@ -51,8 +53,8 @@ func hasBareReturn(text string) bool {
 	}
 }
 
-// findSeparator picks the separator that gives the most of the first rows one width. A comma comes
-// last, since it is the one that also occurs in every row of a file that another separates.
+// findSeparator picks the separator that splits most of the first rows into the same number of cells.
+// A comma loses ties, because a file with semicolons can have a decimal comma in every row.
 func findSeparator(text string) byte {
 	const sampleRows, sampleBytes = 60, 128 << 10
 	text = text[:min(len(text), sampleBytes)]
