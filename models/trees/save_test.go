@@ -1,7 +1,6 @@
 package trees
 
 import (
-	"io"
 	"slices"
 	"testing"
 
@@ -37,7 +36,6 @@ func TestAlteredPayloadsAreRefusedOrStillUsable(t *testing.T) {
 			require.Len(t, loaded.Importances(), 3)
 			_, err = loaded.Explain(t.Context(), problem.Table)
 			require.NoError(t, err)
-			require.Equal(t, loaded.(*model).boosted(), WriteLightGBM(io.Discard, loaded) == nil)
 		}
 	}
 }

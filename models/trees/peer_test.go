@@ -46,9 +46,7 @@ func TestLightGBMGivesTheSamePredictionsAndShapValues(t *testing.T) {
 	}
 	args := []string{"testdata/lightgbm_outputs.py", write("columns.txt", columns.Bytes())}
 	for _, m := range fitted {
-		var text bytes.Buffer
-		require.NoError(t, WriteLightGBM(&text, m))
-		args = append(args, write("model.txt", text.Bytes()))
+		args = append(args, write("model.txt", []byte(lightGBMText(m.(*model)))))
 	}
 	command := exec.CommandContext(t.Context(), python, args...)
 	command.Stderr = t.Output()
@@ -69,9 +67,4 @@ func TestLightGBMGivesTheSamePredictionsAndShapValues(t *testing.T) {
 			require.InDeltaSlice(t, peers[k].Shap[i], append(values, explanation.Base), 1e-10)
 		}
 	}
-}
-
-func TestLightGBMNamesAreLegalAndDistinct(t *testing.T) {
-	schema := models.Schema{{Name: "net margin"}, {Name: "net_margin"}, {Name: "a\nTree=0"}, {Name: ""}, {Name: "行业"}}
-	require.Equal(t, []string{"net_margin", "net_margin_", "a_Tree_0", "_", "行业"}, lightGBMNames(schema))
 }

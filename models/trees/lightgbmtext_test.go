@@ -2,25 +2,19 @@ package trees
 
 import (
 	"fmt"
-	"io"
 	"math"
 	"strings"
-	"unicode"
 
-	"github.com/stakegraph/stakegraph/models"
 	"github.com/stakegraph/stakegraph/models/internal/tree"
 )
 
-// WriteLightGBM writes a gbdt, xgboost or lightgbm model in LightGBM's text format.
-//
-// LightGBM must be given the features in the order of the model's schema, with a
-// category as its index in Levels and a missing value as NaN. Characters that it does
-// not allow in a feature's name become underscores.
-func WriteLightGBM(w io.Writer, fitted models.Model) error {
-	m, ok := fitted.(*model)
-	if !ok || !m.boosted() {
-		return fmt.Errorf("a %s model cannot be written in LightGBM's format: only %s, %s and %s can",
-			fitted.Header().Learner, gbdtName, xgboostName, lightGBMName)
+// lightGBMText writes a boosted model in LightGBM's text format, so that LightGBM itself can check our
+// predictions and SHAP values. It must be given the features in the order of the model's schema, with a
+// category as its index in Levels and a missing value as NaN.
+func lightGBMText(m *model) string {
+	names := make([]string, len(m.binners))
+	for j := range names {
+		names[j] = fmt.Sprint("feature", j)
 	}
 	objective := "regression"
 	if m.logOdds() {
@@ -28,7 +22,7 @@ func WriteLightGBM(w io.Writer, fitted models.Model) error {
 	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "tree\nversion=v4\nnum_class=1\nnum_tree_per_iteration=1\nlabel_index=0\nmax_feature_idx=%d\nobjective=%s\n", len(m.binners)-1, objective)
-	writeList(&text, "feature_names", lightGBMNames(m.header.Schema))
+	writeList(&text, "feature_names", names)
 	writeList(&text, "feature_infos", lightGBMRanges(m.binners))
 
 	// The format has no base score, so the first tree carries it.
@@ -45,8 +39,7 @@ func WriteLightGBM(w io.Writer, fitted models.Model) error {
 		base = 0
 	}
 	text.WriteString("\nend of trees\n")
-	_, err := io.WriteString(w, text.String())
-	return err
+	return text.String()
 }
 
 func writeList[T any](text *strings.Builder, key string, values []T) {
@@ -58,23 +51,6 @@ func writeList[T any](text *strings.Builder, key string, values []T) {
 		fmt.Fprint(text, value)
 	}
 	text.WriteByte('\n')
-}
-
-func lightGBMNames(schema models.Schema) []string {
-	names, taken := make([]string, len(schema)), map[string]bool{"": true}
-	for j, feature := range schema {
-		name := strings.Map(func(r rune) rune {
-			if unicode.IsSpace(r) || unicode.IsControl(r) || strings.ContainsRune(`",:=[]{}\`, r) {
-				return '_'
-			}
-			return r
-		}, feature.Name)
-		for taken[name] {
-			name += "_"
-		}
-		names[j], taken[name] = name, true
-	}
-	return names
 }
 
 // lightGBMRanges describes each feature's values. The span of the edges stands in for that of the numbers.
