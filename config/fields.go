@@ -18,7 +18,8 @@ type Field struct {
 // Fields lists every setting, in the order of the manual.
 func (s *Settings) Fields() []Field { return fieldsOf("", reflect.ValueOf(*s)) }
 
-// Describe returns by dotted key the settings in a section, or in any list or struct of sections and single values.
+// Describe returns settings by their dotted keys, leaving out secrets. It takes a section of [Settings],
+// or a list or struct that holds sections and single values with `key` tags.
 func Describe(parts any) map[string]any { return valuesOf(fieldsOf("", reflect.ValueOf(parts))) }
 
 func valuesOf(fields []Field) map[string]any {

@@ -5,7 +5,8 @@ import (
 	"github.com/stakegraph/stakegraph/market"
 )
 
-// Read settles what input files leave open. Each setting has a flag of the same name, which wins over it.
+// Read says how to read input files where that cannot be told from the files. Each setting has a flag of
+// the same name, which wins over it.
 type Read struct {
 	Kind        market.Kind       `key:"kind" doc:"What the files hold, where the header does not say: holdings, prices, companies, issuers, correlations or aliases."`
 	Columns     map[string]string `key:"columns" doc:"The column, by name or position, for each role whose header is unknown, such as holder: Investor."`

@@ -32,7 +32,7 @@ func (r *Runner) Analysis(ctx context.Context, asOf market.Date) (analysis *resu
 	if err != nil {
 		return nil, err
 	}
-	rank := func(entry result.Stored) uint { return uint(slices.Index(jobNames(r.Jobs), entry.Job)) } // others last
+	rank := func(entry result.Stored) uint { return uint(slices.Index(jobNames(r.Jobs), entry.Job)) } // a stored result that is no job's, such as a comparison, wraps from -1 to last
 	slices.SortStableFunc(stored, func(a, b result.Stored) int { return cmp.Compare(rank(a), rank(b)) })
 	var previous *result.Result
 	for _, entry := range stored {

@@ -11,9 +11,11 @@ import (
 	"github.com/stakegraph/stakegraph/market"
 )
 
-// fingerprint digests everything that a step's result depends on. A current step that reads holdings
-// has the holders' names as a second part: those change with every new quarter, which should not make
-// the past stale.
+// fingerprint digests everything that a step's result depends on.
+//
+// For a current step that reads holdings it has a second part, after a hyphen: the digest of the
+// shareholders' names. A new quarter may change how a name is spelt. The current result should then be made
+// again, but not those of every past date, so past steps are compared on the first part alone.
 func (p *planner) fingerprint(j *job.Job, step *Step) string {
 	digest := sha256.New()
 	fmt.Fprintln(digest, j.Name, j.Version, step.AsOf, settingsOf(j, p.inventory, p.settings)) // maps print in key order
@@ -57,6 +59,7 @@ func SettingsDigest(settings *config.Settings) string {
 	return fmt.Sprintf("%x", digest.Sum(nil)[:12])
 }
 
+// dataPart returns a fingerprint without its digest of names.
 func dataPart(fingerprint string) string {
 	data, _, _ := strings.Cut(fingerprint, "-")
 	return data

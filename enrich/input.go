@@ -11,7 +11,7 @@ import (
 	"github.com/stakegraph/stakegraph/result"
 )
 
-// inputs is the data that a runner has pulled, and what it has derived from it for jobs to share.
+// inputs is the data that a runner has fetched from its store, and the snapshots made from it, which jobs share.
 type inputs struct {
 	inventory *market.Inventory
 	selection market.Selection
@@ -24,7 +24,7 @@ type inputs struct {
 
 const snapshotsKept = 3
 
-// Pull fetches at once all that some steps read, unless it is here already.
+// Pull fetches in one go all the data that some steps read, unless the runner has it already.
 func (r *Runner) Pull(ctx context.Context, steps []Step) (err error) {
 	if len(steps) == 0 {
 		return nil
@@ -149,8 +149,8 @@ func (r *Runner) previous(ctx context.Context, step *Step) (*result.Result, erro
 	return nil, nil
 }
 
-// InputOf gathers the input of a job that is not among the runner's, such as one that a command
-// runs by itself, at the newest data up to a date. The jobs that it reads are brought up to date first.
+// InputOf gathers a job's input at the newest data up to a date, for a caller that computes something else
+// from it. The job need not be among the runner's. The jobs that it reads are brought up to date first.
 func (r *Runner) InputOf(ctx context.Context, j job.Job, asOf market.Date) (*job.Input, error) {
 	with := &Runner{Store: r.Store, Settings: r.Settings, Jobs: r.Jobs, Progress: r.Progress}
 	if findJob(r.Jobs, j.Name) == nil {

@@ -24,7 +24,7 @@ type Request struct {
 type Step struct {
 	result.Stored
 	Stale bool `json:"stale"`
-	// Reads lists the results that it reads, which earlier steps make, and ReadsBefore those of the date before.
+	// Reads lists the results of earlier steps that it reads. ReadsBefore lists the same jobs' results at Before.
 	Reads       []Ref `json:"reads,omitempty"`
 	ReadsBefore []Ref `json:"readsBefore,omitempty"`
 	// Before is the previous holdings date, for a job that looks at it.
@@ -148,7 +148,8 @@ func (p *planner) addUpstream(j *job.Job, limit market.Date) (refs []Ref) {
 	return refs
 }
 
-// date returns the newest date of anything that a job reads up to a limit, or says what it lacks.
+// date returns the date that a job would run at: that of the newest thing that it reads, up to a limit.
+// If it cannot run, missing names what it lacks.
 func (p *planner) date(j *job.Job, limit market.Date) (date market.Date, missing string) {
 	kinds := kindsOf(j, p.inventory)
 	if len(kinds) == 0 {
@@ -178,8 +179,8 @@ func (p *planner) date(j *job.Job, limit market.Date) (date market.Date, missing
 	return date, ""
 }
 
-// newest returns the last date of a kind up to a limit. The inventory knows prices by the month, so
-// a limit inside a month stands for itself.
+// newest returns the last date of a kind of data up to a limit. The inventory has only each month's last
+// day of prices, so for a limit earlier in such a month it returns the limit itself.
 func (p *planner) newest(kind market.Kind, limit market.Date) (market.Date, bool) {
 	dates := p.inventory.Dates(kind)
 	after, _ := slices.BinarySearch(dates, limit+1)
@@ -216,7 +217,7 @@ func (p *planner) pastDates(j *job.Job, newest market.Date) (dates []market.Date
 	return dates
 }
 
-// kindsOf returns the loaded kinds that a job reads, the one that gives it its dates first.
+// kindsOf returns the kinds of data that a job reads and that are loaded. The job takes its dates from the first.
 func kindsOf(j *job.Job, inventory *market.Inventory) []market.Kind {
 	loaded := func(kind market.Kind) bool { return len(inventory.Parts[kind]) > 0 }
 	first := slices.IndexFunc(j.Needs, loaded)

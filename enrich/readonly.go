@@ -7,7 +7,8 @@ import (
 	"github.com/stakegraph/stakegraph/result"
 )
 
-// ReadOnly returns a store for commands that take no lease: what they compute stays in memory.
+// ReadOnly returns a store that never writes to its source: what is published to it stays in memory.
+// It lets a question compute what it needs while another run is writing.
 func ReadOnly(source Source) Store { return &overlay{Source: source} }
 
 type overlay struct {

@@ -37,7 +37,7 @@ type Outcome struct {
 	Failed  bool    `json:"failed,omitempty"`
 }
 
-// AnyFailed reports whether a job failed, as against the store.
+// AnyFailed reports whether a job failed. If [Runner.Run] returns an error and none did, the store failed.
 func AnyFailed(outcomes []Outcome) bool {
 	return slices.ContainsFunc(outcomes, func(outcome Outcome) bool { return outcome.Failed })
 }
@@ -108,7 +108,8 @@ func (r *Runner) Run(ctx context.Context, request Request) ([]Outcome, error) {
 // mostAtOnce bounds the memory of steps that are computed side by side.
 const mostAtOnce = 4
 
-// sideBySide picks the past dates of one job, which are many, small, and never read each other.
+// sideBySide reports whether another step may be computed beside the first. Only past dates of one job
+// are: they are many and small, and never read each other.
 func sideBySide(first, other Step) bool {
 	return other.Stale && other.Job == first.Job && !first.Current && !other.Current
 }
@@ -140,7 +141,8 @@ func (r *Runner) computeAll(ctx context.Context, steps []Step) ([]*result.Result
 	return results, errs
 }
 
-// runJob takes the error of gathering the input too, since that may be a [job.Skip] as well.
+// runJob runs a job and labels its result. It is given the error, if any, of gathering the input, since
+// that may be a [job.Skip] too, which becomes a skipped result and not a failure.
 func (r *Runner) runJob(ctx context.Context, j *job.Job, step *Step, input *job.Input, err error) (*result.Result, error) {
 	started := time.Now()
 	var computed *result.Result

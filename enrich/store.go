@@ -1,4 +1,3 @@
-// Package enrich orders the jobs, skips those that are up to date, and publishes the results of the rest.
 package enrich
 
 import (

@@ -8,9 +8,9 @@ import (
 	"github.com/stakegraph/stakegraph/internal/parallel"
 )
 
-// An ego-net is the neighbourhoods of the hubs near the ego, and a small remainder. A plan lists those
-// parts for each ego, dearest first, and sorts the egos by their lists. One ego after another then
-// shares a prefix of parts, which the ball keeps, as in a walk over a trie.
+// An ego-net is mostly the neighbourhoods of the hubs near the ego. A plan lists those neighbourhoods for
+// each ego, the costliest first, and sorts the egos by their lists. Egos that follow each other then begin
+// with the same ones, so the ball keeps them and builds only the rest.
 const (
 	hubDegree = 48
 	maxParts  = 12 // cheaper ones are left to the remainder

@@ -76,7 +76,7 @@ func (c *cast) draw(n *network, limits drawingLimits) *drawing {
 		d.Strength = strength.name
 	}
 	for i := range n.fields {
-		// A holding's other amounts and its date would double the page for little.
+		// A holding's other amounts and its date are left out: they would double the size of the page.
 		if f := &n.fields[i]; n.result.Links != nil || f == strength {
 			d.Properties = appendProperty(d.Properties, f.name, len(links), func(i int) any { return f.value(int(links[i])) })
 		}

@@ -125,8 +125,8 @@ func (r *roster) rows(ids []string) []int32 {
 	})
 }
 
-// find returns an id's row, or -1. Results are sorted as rosters are, so the row after the
-// previous one is usually right, which saves a cache miss in the map.
+// find returns an id's row, or -1. Results are in the same order as the roster, so it first tries the
+// row after the previous one, which is usually right and quicker than the map.
 func (r *roster) find(id string, previous int32) int32 {
 	if next := previous + 1; int(next) < len(r.ids) && r.ids[next] == id {
 		return next

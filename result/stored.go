@@ -10,7 +10,7 @@ type Stored struct {
 	Placement
 }
 
-// Placement says how a result is kept.
+// Placement says how a result is kept. One at a job's newest date is Current, and one at a past date only Lasting.
 type Placement struct {
 	Current bool `json:"current"` // its links and properties are in the graph
 	Lasting bool `json:"lasting"` // it stays when a newer one becomes current

@@ -120,8 +120,8 @@ func (s *succession) isRename(company int32, from, to control.Party) bool {
 	return s.renamed[[2]string{from.Holder, to.Holder}] || s.renamedIn[[3]string{s.after.Party(company).ID, from.Holder, to.Holder}]
 }
 
-// changedAbove climbs both chains to where they part. They may do so with no change of control: at a
-// rename, or at a parent whose holders only one date has.
+// changedAbove follows a company's chain of control upwards at both dates, to where the two differ. That is
+// no change of control if a holder was only renamed, or if a parent's holders are loaded at only one date.
 func (s *succession) changedAbove(then, now int32) bool {
 	for range len(s.after.Chain(now)) + 1 {
 		before, after := controlOf(s.before, then), controlOf(s.after, now)

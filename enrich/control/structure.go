@@ -32,7 +32,7 @@ type Party struct {
 	// ID is a stock's id for a company whose holders are loaded, and otherwise a shareholder's.
 	ID   string `json:"id"`
 	Name string `json:"name"`
-	// Holder is the id of the shareholder as which it holds shares.
+	// Holder is its id as a shareholder, which for a company differs from its code.
 	Holder string `json:"-"`
 }
 
@@ -64,8 +64,8 @@ func Analyse(ctx context.Context, snapshot *market.Snapshot, settings config.Con
 	return s, err
 }
 
-// joinOwnAccounts moves each own-funds account to its owner's node. Where the owner is no
-// company or shareholder of the snapshot, its first account stands for it.
+// joinOwnAccounts counts an account of a firm's own funds as the firm itself. Where the firm is neither a
+// company nor a shareholder of the snapshot, its first account stands for it.
 func (s *Structure) joinOwnAccounts(marks []string) {
 	nodeOf := s.nodeOf
 	type account struct {

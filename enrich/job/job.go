@@ -2,10 +2,8 @@
 package job
 
 import (
-	"context"
 	"time"
 
-	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/result"
 )
@@ -19,41 +17,14 @@ type Job struct {
 	// Uses lists further kinds that it reads where they are loaded. Companies are always given.
 	Uses []market.Kind
 	// After names the jobs whose results it reads, each at its own newest date up to this job's.
-	// The job is left out where one of them is.
+	// If one of them cannot run, for lack of data, neither does this one.
 	After []string
 	// Looks is how far back it reads holdings.
 	Looks Horizon
-	// CurrentOnly leaves the job out of runs over all dates, but for the newest.
+	// CurrentOnly runs the job at one date even where all dates are asked for.
 	CurrentOnly bool
 	// Method is the computation and the settings that it reads. [With] makes one.
 	Method
-}
-
-// Method is a computation that is tied to the settings that it may read.
-type Method struct {
-	settings func(*config.Settings) any
-	run      func(context.Context, *Input, *config.Settings) (*result.Result, error)
-}
-
-// With returns a method whose run gets only the settings that choose picks. A stored result goes stale
-// when one of those changes, so no job can depend on a setting that is not watched.
-//
-// S is a section of [config.Settings], or a struct of sections and of single values with `key` tags.
-func With[S any](choose func(*config.Settings) S, run func(context.Context, *Input, S) (*result.Result, error)) Method {
-	return Method{
-		settings: func(all *config.Settings) any { return choose(all) },
-		run: func(ctx context.Context, in *Input, all *config.Settings) (*result.Result, error) {
-			return run(ctx, in, choose(all))
-		},
-	}
-}
-
-// Settings returns the method's part of the settings.
-func (m Method) Settings(all *config.Settings) any { return m.settings(all) }
-
-// Run computes a result, with the method's part of the settings.
-func (m Method) Run(ctx context.Context, in *Input, all *config.Settings) (*result.Result, error) {
-	return m.run(ctx, in, all)
 }
 
 // Horizon is how much of the past a job reads.
@@ -66,7 +37,8 @@ const (
 	AtPrevious                // Input.Before too; the job is left out where there is no earlier date
 )
 
-// Input is what a job may read. Nothing in it is dated after AsOf, and ids in it are resolved.
+// Input is the data that a job may read. Nothing in it is dated after AsOf, and a company that some file
+// gave by name or CUSIP is under its code.
 type Input struct {
 	AsOf market.Date
 	Past bool   // AsOf is not the newest date, so no report will draw the result's figures by default
@@ -85,8 +57,9 @@ type Input struct {
 	// Before is the same input at the holdings date before this one.
 	Before *Input
 
-	Upstream map[string]*result.Result
-	// Previous returns the job's last stored result, or nil. It may only save work, such as a refit.
+	Upstream map[string]*result.Result // the results of the jobs in Job.After, by name
+	// Previous returns the job's last stored result, or nil. A job may use it to save work, such as
+	// refitting a model, but must return the same result without it.
 	Previous func() (*result.Result, error)
 }
 

@@ -103,7 +103,7 @@ func Describe(ctx context.Context, n *Network, settings config.Community, seed u
 	return d, nil
 }
 
-// node takes a number in the linked graph.
+// node describes a node, given its number in the graph of the nodes that have a link.
 func (d *Description) node(u int32) Node { return d.network.Node(d.original[u]) }
 
 func (d *Description) fillTables() {

@@ -27,8 +27,8 @@ const (
 	fewDefaults = 50 // below this, results come with a caution
 )
 
-// shortage says that the data cannot teach a model. It is bad input to a
-// command, and makes the job skip its turn.
+// shortage says that there is too little data to fit a model. A command reports it as bad input, and
+// the job is skipped.
 type shortage string
 
 func lacking(format string, args ...any) error { return shortage(fmt.Sprintf(format, args...)) }

@@ -142,8 +142,8 @@ func (m *Model) features(ctx context.Context, from *source, rows []int) (models.
 	return table, nil
 }
 
-// eachFold calls visit for each fold with those of the given statements that it
-// may judge, their places in the given list, and the fold's weight in their result.
+// eachFold calls visit once for each fold's model, with the statements that this model may score (see [Model]),
+// their places in the given list, and the model's weight in their scores.
 func (s *scoring) eachFold(positions []int, visit func(fold int, table models.Table, at []int, weights []float64) error) error {
 	at, weights := make([][]int, len(s.fitted)), make([][]float64, len(s.fitted))
 	for k, position := range positions {
@@ -200,7 +200,7 @@ func (s *scoring) findDrivers(ctx context.Context, positions []int, explain expl
 	return nil
 }
 
-// drivers describes a statement's largest positive parts, which it uses up.
+// drivers describes the features that raise a statement's score most. It overwrites the parts that it is given.
 func (s *scoring) drivers(position int, parts []float64) []string {
 	drivers := make([]string, 0, driversKept)
 	for j := floats.MaxIdx(parts); len(drivers) < driversKept && parts[j] > 0; j = floats.MaxIdx(parts) {

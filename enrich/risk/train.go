@@ -105,9 +105,9 @@ func (t *training) split(sample evaluate.Sample) ([]evaluate.Fold, error) {
 	return folds, t.explainSplit(err)
 }
 
-// run chooses and measures on folds that keep issuers and dates apart. The model
-// that it keeps is for statements yet to come, so that one learns from all dates,
-// on folds that keep only issuers apart.
+// run picks and measures a model on folds whose test rows share neither an issuer nor a date with their
+// training rows. The model that it keeps will score future statements, so it is fitted on all dates,
+// with folds that keep only issuers apart.
 func (t *training) run(ctx context.Context) (*Model, error) {
 	timeless := t.sample
 	timeless.Times = nil

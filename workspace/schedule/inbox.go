@@ -9,14 +9,15 @@ import (
 
 // Inbox sorts the input files by what a run should do with them.
 type Inbox struct {
-	Ready   []string // new or changed, and at rest
+	Ready   []string // new or changed, and no longer being written
 	Waiting []string // new or changed, and perhaps still being written
-	// Stamps is what to remember once the ready files are loaded. It forgets files that are gone.
+	// Stamps has the size and time of change of each file that is loaded or ready, by path. It is what to
+	// remember once the ready files are loaded. Files that are gone are left out.
 	Stamps map[string]string
 }
 
-// Sort compares files with the stamps of those that were loaded. A file is at rest when it has not
-// changed for the time to settle and, where the system can tell, nothing has it open for writing.
+// Sort finds the files that are new or changed, given the [Inbox.Stamps] of the last run. Such a file is ready once it
+// has been left alone for as long as settle and, where the system can tell, nothing has it open for writing.
 func Sort(files []string, loaded map[string]string, settle time.Duration) (*Inbox, error) {
 	inbox := &Inbox{Stamps: map[string]string{}}
 	for _, file := range files {
@@ -36,7 +37,7 @@ func Sort(files []string, loaded map[string]string, settle time.Duration) (*Inbo
 	return inbox, nil
 }
 
-// Disturbed reports whether a ready file has changed since it was sorted, so that what was read of it may be a part.
+// Disturbed reports whether a ready file has changed since [Sort], in which case only part of it may have been read.
 func (i *Inbox) Disturbed() bool {
 	for _, file := range i.Ready {
 		if info, err := os.Stat(file); err != nil || stampOf(info) != i.Stamps[file] {

@@ -42,14 +42,14 @@ type Outcome struct {
 // Scheduler repeats a run.
 type Scheduler struct {
 	Times   Times
-	Retry   time.Duration // after the first failure
+	Retry   time.Duration // the wait after a failure; it doubles with each further one
 	Run     func(context.Context) (Outcome, error)
 	Monitor *Monitor
 	Log     zerolog.Logger
 }
 
-// Serve runs until ctx ends. Last is when the last good run began, or zero. However many times have
-// passed since a run began, they are made up for by one run.
+// Serve runs until ctx ends. Last is when the last good run began, or zero if there was none.
+// If several scheduled times are missed, as while the machine is off, one run makes up for them all.
 func (s *Scheduler) Serve(ctx context.Context, last time.Time) {
 	delays := &backoff.ExponentialBackOff{InitialInterval: s.Retry, Multiplier: 2, MaxInterval: max(s.Retry, time.Hour)}
 	due := time.Now()

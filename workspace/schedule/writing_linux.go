@@ -7,8 +7,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// openForWriting asks for a read lease, which Linux refuses while any process may write to the file.
-// It can tell only for files of the same user, or as root.
+// openForWriting reports whether any process has the file open for writing. It finds out by asking Linux for
+// a read lease on the file (see fcntl(2)), which is refused in just that case. It can tell only for files
+// of the same user, or as root.
 func openForWriting(path string) bool {
 	file, err := os.Open(path)
 	if err != nil {

@@ -54,13 +54,15 @@ type progress struct {
 	Seconds map[string]float64 `json:"seconds"`
 }
 
+// ending is how a run ended, for its record in the database.
 type ending struct {
 	Failure   string             `json:"failure,omitempty"`
 	Cancelled bool               `json:"cancelled,omitempty"`
 	Seconds   map[string]float64 `json:"seconds"`
 }
 
-// beating runs work while it tells Temporal that the worker lives. That is also how a cancellation arrives.
+// beating runs work while it sends Temporal heartbeats. Without them Temporal takes the worker for dead,
+// and a cancellation arrives only in answer to one.
 func (a *activities) beating(ctx context.Context, work func() error) error {
 	done := make(chan struct{})
 	defer close(done)
@@ -81,6 +83,7 @@ func (a *activities) beating(ctx context.Context, work func() error) error {
 	return forTemporal(err)
 }
 
+// Begin takes the lease for the workflow, records the start of the run, and returns the lease's epoch.
 func (a *activities) Begin(ctx context.Context, t task) (epoch int64, err error) {
 	err = a.beating(ctx, func() error {
 		if t.Order.Settings != "" && t.Order.Settings != enrich.SettingsDigest(a.settings) {
@@ -95,10 +98,12 @@ func (a *activities) Begin(ctx context.Context, t task) (epoch int64, err error)
 	return epoch, err
 }
 
+// Hold renews the lease until the workflow cancels it.
 func (a *activities) Hold(ctx context.Context, t task) error {
 	return a.beating(ctx, func() error { a.join(t).KeepLease(ctx); return nil })
 }
 
+// Finish records how the run ended, and gives up the lease.
 func (a *activities) Finish(ctx context.Context, t task, end ending) error {
 	var failure error
 	if end.Cancelled {
@@ -114,6 +119,7 @@ func (a *activities) Finish(ctx context.Context, t task, end ending) error {
 	})
 }
 
+// Plan lists the steps of the run, once its data is loaded.
 func (a *activities) Plan(ctx context.Context, t task) (steps []enrich.Step, err error) {
 	err = a.beating(ctx, func() error {
 		steps, err = enrich.NewRunner(a.join(t), a.settings).Plan(ctx, a.request(t))
@@ -139,6 +145,8 @@ func (a *activities) Report(ctx context.Context, t task) (progress, error) {
 	return a.attempt(ctx, writer, nil, func() error { return a.host.Report(ctx, writer) })
 }
 
+// Compute runs one step and publishes its result. It plans the step again first: a worker with other
+// settings gets another fingerprint, and must not store its result under this one.
 func (a *activities) Compute(ctx context.Context, t task) (progress, error) {
 	if a.ticket.Run != t.Ticket.Run {
 		a.ticket, a.writer = t.Ticket, a.join(t)
@@ -167,7 +175,8 @@ func (a *activities) Compute(ctx context.Context, t task) (progress, error) {
 	return done, err
 }
 
-// attempt fences off the earlier attempts at this activity, computes beside the other workers, and writes in its turn.
+// attempt is one try at an activity that writes. It first has the database refuse the writes of earlier
+// tries, then computes, if there is anything to, and then waits for its turn to write.
 func (a *activities) attempt(ctx context.Context, writer *graphdb.Writer, compute, write func() error) (progress, error) {
 	info := activity.GetInfo(ctx)
 	err := a.beating(ctx, func() error {

@@ -1,7 +1,3 @@
-// Package temporal spreads a run over workers, with Temporal as its queue and its clock.
-//
-// One workflow owns the database's lease, and has an activity for each stale step of [enrich.Plan].
-// Workers pull from and publish to the database themselves, so only names, dates and digests pass through Temporal.
 package temporal
 
 import (
@@ -20,12 +16,12 @@ type Order struct {
 	Request enrich.Request `json:"request"`
 	// Scheduled has the run load the workers' inputs first, and write the report last.
 	Scheduled bool `json:"scheduled"`
-	// Settings is the [enrich.SettingsDigest] that workers must have, if any.
+	// Settings, if set, is the [enrich.SettingsDigest] that a worker must have, so that all compute alike.
 	Settings  string        `json:"settings"`
-	Heartbeat time.Duration `json:"heartbeat"`
+	Heartbeat time.Duration `json:"heartbeat"` // how long a worker may be silent before it is taken for dead
 }
 
-// Ticket lets a worker write under a workflow's lease.
+// Ticket names a run and the epoch of its lease, which is all that a worker needs to write for it.
 type Ticket struct {
 	Run   string `json:"run"`
 	Epoch int64  `json:"epoch"`
@@ -51,14 +47,15 @@ const (
 	stepsAtOnce = 500
 )
 
-// jobsQueue is apart from the workflow's queue, so that keeping the lease never waits behind a job.
+// jobsQueue names the queue of the slow activities, of which a worker takes one at a time. The quick ones
+// stay on the workflow's own queue, so that renewing the lease never waits behind a job.
 func jobsQueue(queue string) string { return queue + "-jobs" }
 
 // run is the state of one workflow.
 type run struct {
 	task
 	Receipt
-	activities *activities // nil; it only names them
+	activities *activities // always nil: Temporal uses a method value only for its name
 }
 
 func runWorkflow(ctx workflow.Context, order Order) (Receipt, error) {
@@ -67,7 +64,8 @@ func runWorkflow(ctx workflow.Context, order Order) (Receipt, error) {
 		StartToCloseTimeout: 30 * 24 * time.Hour, HeartbeatTimeout: order.Heartbeat,
 		RetryPolicy: &sdk.RetryPolicy{MaximumAttempts: attempts, MaximumInterval: time.Minute},
 	})
-	// The lease is taken and given up even if the run is cancelled meanwhile.
+	// A cancelled run must still finish taking the lease and then give it up, so those two activities
+	// get a context that cancelling does not reach.
 	lasting, _ := workflow.NewDisconnectedContext(ctx)
 	started := workflow.Now(ctx)
 	r.Ticket.Run = workflow.GetInfo(ctx).WorkflowExecution.RunID
@@ -109,7 +107,7 @@ func (r *run) work(ctx workflow.Context) error {
 	return err
 }
 
-// computeAll starts each stale step once those that it reads have ended. One that fails stops only its readers.
+// computeAll starts each stale step once the steps that it reads have ended. A failed step stops only those that read it.
 func (r *run) computeAll(ctx workflow.Context, steps []enrich.Step) error {
 	r.Outcomes = make([]enrich.Outcome, len(steps))
 	ended, failures := map[enrich.Ref]*enrich.Outcome{}, make([]error, len(steps))
