@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/stakegraph/stakegraph/internal/lists"
 )
 
 // Feature names a column and, for a categorical one, its categories.
@@ -71,16 +73,7 @@ func (t Table) Schema() Schema {
 func (t Table) Take(rows []int) Table {
 	taken := make(Table, len(t))
 	for j, column := range t {
-		taken[j] = Column{Feature: column.Feature, Values: Take(column.Values, rows)}
-	}
-	return taken
-}
-
-// Take returns values[rows[0]], values[rows[1]] and so on.
-func Take[T any](values []T, rows []int) []T {
-	taken := make([]T, len(rows))
-	for i, row := range rows {
-		taken[i] = values[row]
+		taken[j] = Column{Feature: column.Feature, Values: lists.Pick(column.Values, rows)}
 	}
 	return taken
 }

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/stakegraph/stakegraph/internal/lists"
 	"github.com/stakegraph/stakegraph/internal/parallel"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/models"
@@ -89,7 +90,7 @@ func (t *trial) run(ctx context.Context, s *study, together int, progress *meter
 	for f, fold := range t.folds {
 		group.Go(func() (err error) {
 			defer progress.tick()
-			training, labels := table.Take(fold.Train), models.Take(s.sample.Truth, fold.Train)
+			training, labels := table.Take(fold.Train), lists.Pick(s.sample.Truth, fold.Train)
 			started := time.Now()
 			if t.fitted[f], err = t.learner.Fit(ctx, training, labels, s.task()); err != nil {
 				return fmt.Errorf("fitting %s on %s: %w", t.learner.Name(), t.set, err)
@@ -118,7 +119,7 @@ func (t *trial) calibrations(ctx context.Context, s *study) ([]evaluate.Calibrat
 	}
 	calibrations := make([]evaluate.Calibration, len(t.folds))
 	return calibrations, parallel.For(ctx, len(t.folds), func(_, f int) {
-		truth := models.Take(s.sample.Truth, testRows(slices.Concat(t.folds[:f], t.folds[f+1:])))
+		truth := lists.Pick(s.sample.Truth, testRows(slices.Concat(t.folds[:f], t.folds[f+1:])))
 		calibrations[f] = evaluate.FitCalibration(truth, slices.Concat(slices.Concat(t.predicted[:f], t.predicted[f+1:])...))
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stakegraph/stakegraph/internal/lists"
 	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/models"
@@ -39,7 +40,7 @@ type Contribution struct {
 // Explain explains the score of the issuer that a code or a part of a name identifies.
 func (m *Model) Explain(ctx context.Context, in *Input, issuer string) (*Explanation, error) {
 	rows := latestRows(in.Issuers)
-	position, err := findIssuer(in.Companies, models.Take(in.Issuers.Stocks, rows), issuer)
+	position, err := findIssuer(in.Companies, lists.Pick(in.Issuers.Stocks, rows), issuer)
 	if err != nil {
 		return nil, err
 	}

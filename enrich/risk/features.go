@@ -10,6 +10,7 @@ import (
 
 	"github.com/stakegraph/stakegraph/enrich/ego"
 	"github.com/stakegraph/stakegraph/enrich/job"
+	"github.com/stakegraph/stakegraph/internal/lists"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/models"
 	"github.com/stakegraph/stakegraph/result"
@@ -37,13 +38,13 @@ func newSource(in *Input) *source {
 // indicator returns a column of the statements as a feature of the given rows.
 func indicator(column *market.Column, rows []int) models.Column {
 	if column.Type == market.Text {
-		categories := models.Take(column.Texts, rows)
+		categories := lists.Pick(column.Texts, rows)
 		for i, category := range categories {
 			categories[i] = market.Folded(category)
 		}
 		return models.Categorical(column.Name, categories)
 	}
-	return models.Numeric(column.Name, models.Take(column.Floats, rows))
+	return models.Numeric(column.Name, lists.Pick(column.Floats, rows))
 }
 
 // eachSnapshot calls visit with the holdings that were known at each date of the

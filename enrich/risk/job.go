@@ -21,6 +21,7 @@ import (
 
 	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/enrich/job"
+	"github.com/stakegraph/stakegraph/internal/lists"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/models"
 	"github.com/stakegraph/stakegraph/result"
@@ -140,7 +141,7 @@ func (t *training) digest() string {
 	_, _ = fmt.Fprintf(hash, "%d %d %d %d %q %v %q %t %q %q %q %d", methodVersion, t.from.Seed, t.maxRows, t.from.hops,
 		t.learners[0].Name(), t.sets, t.target, t.sample.Times == nil, t.notes, t.issuers, table.Schema(), t.sample.Groups)
 	var buffer []byte
-	for _, date := range models.Take(t.from.Issuers.Dates, t.rows) {
+	for _, date := range lists.Pick(t.from.Issuers.Dates, t.rows) {
 		buffer = binary.LittleEndian.AppendUint32(buffer, uint32(date))
 	}
 	for _, column := range append(table, models.Numeric(t.target, t.sample.Truth)) {

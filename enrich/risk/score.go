@@ -10,6 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/stakegraph/stakegraph/internal/lists"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/models"
 )
@@ -70,7 +71,7 @@ func (m *Model) score(ctx context.Context, from *source) ([]Score, error) {
 			return nil, err
 		}
 	}
-	return models.Take(s.scores, order), nil
+	return lists.Pick(s.scores, order), nil
 }
 
 // predict scores the given statements, without their drivers.
@@ -160,7 +161,7 @@ func (s *scoring) eachFold(positions []int, visit func(fold int, table models.Ta
 		if len(at[fold]) == 0 {
 			continue
 		}
-		if err := visit(fold, s.table.Take(models.Take(positions, at[fold])), at[fold], weights[fold]); err != nil {
+		if err := visit(fold, s.table.Take(lists.Pick(positions, at[fold])), at[fold], weights[fold]); err != nil {
 			return err
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/stakegraph/stakegraph/internal/lists"
 	"github.com/stakegraph/stakegraph/internal/parallel"
 	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/market"
@@ -152,7 +153,7 @@ func (t *training) run(ctx context.Context) (*Model, error) {
 func (t *training) card() Card {
 	card := Card{
 		Target: t.target, Task: t.task(), Hops: t.from.hops, Rows: len(t.rows), Issuers: len(t.issuers), Positives: t.positives,
-		Through: slices.Max(models.Take(t.from.Issuers.Dates, t.rows)), Notes: slices.Clone(t.notes),
+		Through: slices.Max(lists.Pick(t.from.Issuers.Dates, t.rows)), Notes: slices.Clone(t.notes),
 		Split: fmt.Sprintf("%d-fold cross-validation by issuer%s", t.folds, t.describeTime()),
 	}
 	if len(t.rows)*(t.folds-1)/t.folds > t.maxRows {

@@ -17,6 +17,7 @@ import (
 	"gonum.org/v1/gonum/integrate"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/stakegraph/stakegraph/internal/lists"
 	"github.com/stakegraph/stakegraph/internal/realdata"
 	"github.com/stakegraph/stakegraph/models"
 )
@@ -98,7 +99,7 @@ func (p Problem) Fold(fold int) (train, test Problem) {
 			in = append(in, row)
 		}
 	}
-	return Problem{p.Table.Take(in), models.Take(p.Labels, in), p.Task}, Problem{p.Table.Take(out), models.Take(p.Labels, out), p.Task}
+	return Problem{p.Table.Take(in), lists.Pick(p.Labels, in), p.Task}, Problem{p.Table.Take(out), lists.Pick(p.Labels, out), p.Task}
 }
 
 func splitmix64(x uint64) uint64 {
