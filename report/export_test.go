@@ -11,6 +11,8 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/stretchr/testify/require"
+
+	"github.com/stakegraph/stakegraph/internal/suite"
 )
 
 func exported(t *testing.T, formats ...Format) string {
@@ -71,7 +73,7 @@ func TestParseFormats(t *testing.T) {
 func TestPandasAndNetworkXReadTheExports(t *testing.T) {
 	python := os.Getenv("PEER_PYTHON")
 	if python == "" {
-		t.Skip("PEER_PYTHON does not name a Python with pandas, pyarrow and NetworkX")
+		suite.Missing(t, "PEER_PYTHON does not name a Python with pandas, pyarrow and NetworkX")
 	}
 	command := exec.CommandContext(t.Context(), python, "testdata/read_exports.py", exported(t, CSV, Parquet, GEXF))
 	command.Stderr = t.Output()

@@ -18,6 +18,7 @@ import (
 
 	"github.com/stakegraph/stakegraph/graphdb/local"
 	"github.com/stakegraph/stakegraph/internal/neotest"
+	"github.com/stakegraph/stakegraph/internal/suite"
 )
 
 var full = flag.Bool("full", false, "run the fault and endurance tests at their whole size")
@@ -112,6 +113,7 @@ func (s *seesaw) strike(u user, at moment, blow func(*child) (cut bool)) *child 
 }
 
 func TestFaultsOfTheWriter(t *testing.T) {
+	suite.Long(t)
 	s := newSeesaw(t, neotest.Shared(t))
 	random := rand.New(rand.NewPCG(9, 9))
 	for _, commit := range random.Perm(int(s.commits) - 3)[:sized(4, 20)] {
@@ -160,6 +162,7 @@ func TestFaultsOfTheWriter(t *testing.T) {
 }
 
 func TestFaultsOfTheServer(t *testing.T) {
+	suite.Long(t)
 	server := neotest.Own(t, local.Options{Heap: "256m"})
 	s := newSeesaw(t, server.Server)
 	for _, at := range []moment{{5, true}, {s.commits - 8, true}}[:sized(1, 2)] {

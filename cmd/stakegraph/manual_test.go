@@ -17,6 +17,7 @@ import (
 
 	"github.com/stakegraph/stakegraph/graphdb/local"
 	"github.com/stakegraph/stakegraph/internal/neotest"
+	"github.com/stakegraph/stakegraph/internal/suite"
 	"github.com/stakegraph/stakegraph/internal/webtest"
 	"github.com/stakegraph/stakegraph/workspace"
 )
@@ -37,6 +38,7 @@ func manualPages(t *testing.T) []string {
 
 // TestManual follows the manual as a reader would, in one folder with its own local server.
 func TestManual(t *testing.T) {
+	suite.Long(t)
 	neotest.RequireJava(t)
 	u := newUser(t)
 	neotest.StopAfter(t, u.path(".stakegraph"))

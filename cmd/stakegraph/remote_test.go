@@ -17,6 +17,7 @@ import (
 
 	"github.com/stakegraph/stakegraph/graphdb/local"
 	"github.com/stakegraph/stakegraph/internal/neotest"
+	"github.com/stakegraph/stakegraph/internal/suite"
 )
 
 func writeCertificate(u user) {
@@ -35,6 +36,7 @@ func writeCertificate(u user) {
 }
 
 func TestRemoteServer(t *testing.T) {
+	suite.Long(t)
 	u := newUser(t)
 	writeCertificate(u)
 	server := neotest.Own(t, local.Options{Conf: []string{

@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/stakegraph/stakegraph/internal/neotest"
+	"github.com/stakegraph/stakegraph/internal/suite"
 )
 
 func fetch(t *testing.T, address string) (code int, body string) {
@@ -89,6 +90,7 @@ func TestSchedule(t *testing.T) {
 }
 
 func TestScheduleEndures(t *testing.T) {
+	suite.Long(t)
 	const kept = 3
 	server := neotest.Shared(t)
 	u := newUser(t).on(server).with("STAKEGRAPH_SCHEDULE_SETTLE=0s", fmt.Sprint("STAKEGRAPH_NEO4J_KEEP_RUNS=", kept), "STAKEGRAPH_CORRELATION_WINDOW=150")

@@ -13,12 +13,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/stakegraph/stakegraph/internal/neotest"
+	"github.com/stakegraph/stakegraph/internal/suite"
 )
 
 // withTemporal starts a real Temporal server, and returns a user whose runs go there.
 func withTemporal(u user) user {
 	if _, err := exec.LookPath("temporal"); err != nil {
-		neotest.Skip(u.t, "Temporal's command line, temporal, is not installed")
+		suite.Missing(u.t, "Temporal's command line, temporal, is not installed")
 	}
 	address := freeAddress(u.t)
 	host, port, _ := net.SplitHostPort(address)
@@ -28,6 +29,7 @@ func withTemporal(u user) user {
 }
 
 func TestWorkers(t *testing.T) {
+	suite.Long(t)
 	server := neotest.Shared(t)
 	u := withTemporal(newUser(t).on(server))
 	u.run("generate in --quarters 8 --days 330 --priced 60 --stocks " + sized("120", "2000"))

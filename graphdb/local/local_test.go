@@ -20,6 +20,7 @@ import (
 
 	"github.com/stakegraph/stakegraph/graphdb/local"
 	"github.com/stakegraph/stakegraph/internal/neotest"
+	"github.com/stakegraph/stakegraph/internal/suite"
 )
 
 // A start takes seconds, so one server goes through its whole life here.
@@ -56,6 +57,7 @@ func TestServerLifeCycle(t *testing.T) {
 	})
 
 	t.Run("it comes back after a kill, a lost password and a taken port", func(t *testing.T) {
+		suite.Long(t)
 		kill(t, own.Dir)
 		require.NoError(t, os.Remove(server.PasswordFile))
 		var squatter net.Listener
@@ -82,6 +84,7 @@ func TestServerLifeCycle(t *testing.T) {
 	})
 
 	t.Run("a killed server is backed up with all that it committed", func(t *testing.T) {
+		suite.Long(t)
 		server, _ := local.Running(own.Dir)
 		neotest.Query(t, server, "CREATE (:Kept)", nil)
 		kill(t, own.Dir)
@@ -115,9 +118,10 @@ func TestServerLifeCycle(t *testing.T) {
 
 // The newest release needs a newer Java, which few machines have beside 17.
 func TestNewestRelease(t *testing.T) {
+	suite.Long(t)
 	javaHome := os.Getenv("STAKEGRAPH_TEST_NEWEST_JAVA_HOME")
 	if javaHome == "" {
-		t.Skip("STAKEGRAPH_TEST_NEWEST_JAVA_HOME does not name a Java 21 or later")
+		suite.Missing(t, "STAKEGRAPH_TEST_NEWEST_JAVA_HOME does not name a Java 21 or later")
 	}
 	own := neotest.Own(t, local.Options{Version: "2026.08.1", JavaHome: javaHome})
 	require.Equal(t, int64(25), neotest.Query(t, own.Server, "LET onlyInCypher25 = 25 RETURN onlyInCypher25", nil)[0]["onlyInCypher25"])

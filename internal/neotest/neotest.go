@@ -18,6 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/stakegraph/stakegraph/graphdb/local"
+	"github.com/stakegraph/stakegraph/internal/suite"
 )
 
 // Shared returns an empty database, with no index or constraint, that is the
@@ -81,30 +82,33 @@ func StopAfter(t testing.TB, dir string) {
 	})
 }
 
-// Skip skips a test for want of something that the machine lacks. In CI nothing may be lacking, so it fails there.
-func Skip(t testing.TB, reason any) {
-	t.Helper()
-	if os.Getenv("CI") != "" {
-		t.Fatal(reason)
-	}
-	t.Skip(reason)
-}
-
 // RequireJava is for a test that has the command start a server.
 func RequireJava(t testing.TB) {
 	t.Helper()
+	tuneJava(t)
 	for _, program := range []string{"java", "mvn"} {
 		if _, err := exec.LookPath(program); err != nil {
-			Skip(t, err)
+			suite.Missing(t, err)
 		}
+	}
+}
+
+// tuneJava turns off Java's optimising compiler in the servers that the quick suite starts. They are too
+// short-lived to repay its work. The long suite runs Java as users do.
+func tuneJava(t testing.TB) {
+	t.Helper()
+	const variable = "JDK_JAVA_OPTIONS"
+	if !suite.IsLong() && os.Getenv(variable) == "" {
+		require.NoError(t, os.Setenv(variable, "-XX:TieredStopAtLevel=1")) //nolint:usetesting // t.Setenv refuses parallel tests
 	}
 }
 
 func start(t testing.TB, dir string, opts local.Options) local.Server {
 	t.Helper()
+	tuneJava(t)
 	server, err := local.Start(t.Context(), dir, opts)
 	if errors.Is(err, local.ErrNoJava) || errors.Is(err, local.ErrNoMaven) {
-		Skip(t, err)
+		suite.Missing(t, err)
 	}
 	require.NoError(t, err)
 	return server

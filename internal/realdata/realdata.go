@@ -5,14 +5,16 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/stakegraph/stakegraph/internal/suite"
 )
 
-// Path returns a file or folder under REAL_DATA_DIR, and skips the test where that is not set.
+// Path returns a file or folder under REAL_DATA_DIR. Where that is not set the test is skipped, or fails in CI.
 func Path(t testing.TB, name string) string {
 	t.Helper()
 	dir := os.Getenv("REAL_DATA_DIR")
 	if dir == "" {
-		t.Skip("REAL_DATA_DIR is not set")
+		suite.Missing(t, "REAL_DATA_DIR is not set")
 	}
 	return filepath.Join(dir, filepath.FromSlash(name))
 }

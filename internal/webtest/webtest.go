@@ -13,6 +13,8 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/require"
+
+	"github.com/stakegraph/stakegraph/internal/suite"
 )
 
 // patience bounds each step, so that a page that hangs fails its test by name.
@@ -56,11 +58,7 @@ func chromium(t testing.TB) string {
 			return path
 		}
 	}
-	reason := "this test needs a browser: none of " + strings.Join(names, ", ") + " is on PATH"
-	if os.Getenv("CI") != "" {
-		t.Fatal(reason)
-	}
-	t.Skip(reason)
+	suite.Missing(t, "this test needs a browser: none of "+strings.Join(names, ", ")+" is on PATH")
 	return ""
 }
 

@@ -13,13 +13,14 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/stakegraph/stakegraph/internal/suite"
 	"github.com/stakegraph/stakegraph/models"
 )
 
 func TestLightGBMGivesTheSamePredictionsAndShapValues(t *testing.T) {
 	python := os.Getenv("PEER_PYTHON")
 	if python == "" {
-		t.Skip("PEER_PYTHON does not name a Python with lightgbm")
+		suite.Missing(t, "PEER_PYTHON does not name a Python with lightgbm")
 	}
 	var fitted []models.Model
 	var table models.Table
