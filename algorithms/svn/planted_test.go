@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/stakegraph/stakegraph/internal/suite"
 	"github.com/stakegraph/stakegraph/internal/synth"
 )
 
@@ -71,6 +72,7 @@ func TestPlantedPairsAreFoundAndFewOthers(t *testing.T) {
 }
 
 func TestShuffledHoldingsHaveNoLinks(t *testing.T) {
+	suite.Long(t)
 	b, _ := generatedMarket(1000, 1)
 	withLinks := 0
 	for seed := range uint64(10) {

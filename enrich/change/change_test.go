@@ -14,6 +14,7 @@ import (
 	"github.com/stakegraph/stakegraph/enrich/change"
 	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/enrich/network"
+	"github.com/stakegraph/stakegraph/internal/suite"
 	"github.com/stakegraph/stakegraph/internal/synth"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/result"
@@ -53,6 +54,7 @@ func controlEvents(d *change.Diff) map[string]change.ControlEvent {
 }
 
 func TestPlantedEventsAreFound(t *testing.T) {
+	suite.Long(t)
 	for seed := range uint64(3) {
 		m := synth.Generate(synth.Options{Seed: seed, Stocks: 2000, Quarters: 2})
 		data, truth := m.Dataset(), m.Latest()

@@ -7,11 +7,13 @@ import (
 
 	"github.com/stakegraph/stakegraph/enrich/change"
 	"github.com/stakegraph/stakegraph/internal/realdata"
+	"github.com/stakegraph/stakegraph/internal/suite"
 	"github.com/stakegraph/stakegraph/loader"
 	"github.com/stakegraph/stakegraph/market"
 )
 
 func TestTwoChineseQuarters(t *testing.T) {
+	suite.Long(t)
 	data, _, err := loader.Read(t.Context(), []string{
 		realdata.Path(t, "china/holdings-2018-09-30.xlsx"), realdata.Path(t, "china/holdings-2018-12-31.csv"), realdata.Path(t, "china/companies.csv"),
 	}, loader.Options{})

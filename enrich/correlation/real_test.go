@@ -7,6 +7,7 @@ import (
 
 	"github.com/stakegraph/stakegraph/enrich/correlation"
 	"github.com/stakegraph/stakegraph/internal/realdata"
+	"github.com/stakegraph/stakegraph/internal/suite"
 	"github.com/stakegraph/stakegraph/loader"
 )
 
@@ -26,6 +27,7 @@ func read(t testing.TB, names ...string) *input {
 // The eigenvalues, mean correlations and counts are NumPy's; the modularities and energies are the best that other
 // searches had found.
 func TestRealMarkets(t *testing.T) {
+	suite.Long(t)
 	for _, want := range []struct {
 		prices, companies                 string
 		stocks, returns, modes, links     int

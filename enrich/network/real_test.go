@@ -13,6 +13,7 @@ import (
 	"github.com/stakegraph/stakegraph/algorithms/svn"
 	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/internal/realdata"
+	"github.com/stakegraph/stakegraph/internal/suite"
 	"github.com/stakegraph/stakegraph/loader"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/result"
@@ -32,6 +33,7 @@ func readReal(t testing.TB, names ...string) *market.Snapshot {
 
 // The exact counts are those of SciPy's hypergeometric distribution on sparse matrix products.
 func TestLinkCountsOnChineseHoldings(t *testing.T) {
+	suite.Long(t)
 	s := readReal(t, chineseHoldings, "china/companies.csv")
 	for _, c := range []struct {
 		test            svn.Test

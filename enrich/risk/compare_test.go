@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/stakegraph/stakegraph/internal/suite"
 	"github.com/stakegraph/stakegraph/internal/synth"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/models"
@@ -15,6 +16,7 @@ import (
 )
 
 func TestGraphFeaturesHelpOnTheGeneratedMarketUntilTheyArePermuted(t *testing.T) {
+	suite.Long(t)
 	in := inputOf(synth.Generate(synth.Defaults()).Dataset())
 	learners, sets, err := Options{Features: []string{"fin", "fin+str+dis"}}.choices(1, "random-forest", "lightgbm")
 	require.NoError(t, err)

@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/stakegraph/stakegraph/internal/realdata"
+	"github.com/stakegraph/stakegraph/internal/suite"
 	"github.com/stakegraph/stakegraph/internal/synth"
 	"github.com/stakegraph/stakegraph/loader"
 )
@@ -28,6 +29,7 @@ func generatedIssuers(stocks int) *Input {
 }
 
 func TestTheChineseIssuers(t *testing.T) {
+	suite.Long(t)
 	result := runJob(t, chineseIssuers(t))
 	t.Log(result.Findings, result.Stages)
 	require.Len(t, result.Tables[0].IDs, 2911)

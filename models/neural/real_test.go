@@ -5,6 +5,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/stakegraph/stakegraph/internal/suite"
 	"github.com/stakegraph/stakegraph/models"
 	"github.com/stakegraph/stakegraph/models/internal/testtable"
 	"github.com/stakegraph/stakegraph/models/neural"
@@ -12,6 +13,7 @@ import (
 
 // TestAccuracyOnRealTables runs one fold; BenchmarkAccuracy runs all five.
 func TestAccuracyOnRealTables(t *testing.T) {
+	suite.Long(t)
 	for _, c := range []struct {
 		table   string
 		learner models.Learner

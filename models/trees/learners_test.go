@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
 
+	"github.com/stakegraph/stakegraph/internal/suite"
 	"github.com/stakegraph/stakegraph/models"
 	"github.com/stakegraph/stakegraph/models/internal/testtable"
 )
@@ -209,6 +210,7 @@ func TestBadSettingsAndTablesAreRefused(t *testing.T) {
 
 // The figures are those of bench/peers/models.py: scikit-learn 1.9.1, XGBoost 3.2.0 and LightGBM 4.7.0.
 func TestRealTablesScoreAsThePublicLibrariesDo(t *testing.T) {
+	suite.Long(t)
 	for table, peers := range map[string]map[string]float64{
 		// LightGBM's is its mean over max_bin 250 to 255, which alone moves it from 0.811 to 0.832 on these 150 defaults.
 		"china":   {"random-forest": 0.843, "gbdt": 0.827, "xgboost": 0.799, "lightgbm": 0.820},
