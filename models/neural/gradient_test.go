@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/stakegraph/stakegraph/internal/kernel"
+	"github.com/stakegraph/stakegraph/internal/suite"
 )
 
 // penalty computes a network's own loss term, summed over n rows, from its definition.
@@ -56,6 +57,7 @@ func pattern(net network, n int) []bool {
 }
 
 func TestGradientsMatchFiniteDifferences(t *testing.T) {
+	suite.Long(t)
 	tabNet := TabNet{Decision: 3, Attention: 2, Steps: 3, Shared: 2, Own: 1, Relaxation: 1.3, Sparsity: 0.3}
 	unshared := tabNet
 	unshared.Shared, unshared.Own = 0, 2
