@@ -29,8 +29,8 @@ func (h Holdings) validate() error {
 
 // Load configures how new rows meet stored ones.
 type Load struct {
-	Mode        market.Mode `key:"mode" doc:"For files that omit or contradict stored rows: merge keeps the stored ones, replace drops them. Empty refuses such files."`
-	AcceptSmall bool        `key:"accept_small" doc:"Make a snapshot current even if it has under half the stocks of the one before."`
+	Mode        market.Mode `key:"mode" doc:"For files that omit or contradict stored rows: the file wins, and what it omits is kept by merge and dropped by replace. Empty refuses such files."`
+	AcceptSmall bool        `key:"accept_small" doc:"Make new holdings current even if they have under half as many reports as the date before."`
 }
 
 func (l Load) validate() error {

@@ -83,6 +83,7 @@ func (r *Runner) inputAt(ctx context.Context, j *job.Job, asOf market.Date, read
 	in := &r.inputs
 	input := &job.Input{AsOf: asOf, Past: true, Seed: r.Settings.Seed, Companies: in.data.Companies, Upstream: map[string]*result.Result{}}
 	input.SnapshotAt = func(market.Date) *market.Snapshot { return &market.Snapshot{} }
+	input.Records = map[market.Kind]*market.Rows{}
 	for _, kind := range kindsOf(j, in.inventory) {
 		switch kind {
 		case market.KindHoldings:
@@ -97,6 +98,10 @@ func (r *Runner) inputAt(ctx context.Context, j *job.Job, asOf market.Date, read
 			input.Issuers = in.resolver.Issuers(in.data.Issuers, asOf)
 		case market.KindCorrelations:
 			input.Correlations = in.data.Correlations
+		default:
+			if rows := in.data.Records[kind]; rows != nil {
+				input.Records[kind] = rowsUpTo(rows, asOf)
+			}
 		}
 	}
 	for _, ref := range reads {
@@ -112,6 +117,16 @@ func (r *Runner) inputAt(ctx context.Context, j *job.Job, asOf market.Date, read
 		input.Upstream[ref.Job] = stored
 	}
 	return input, nil
+}
+
+func rowsUpTo(rows *market.Rows, asOf market.Date) *market.Rows {
+	var kept []int32
+	for row := range rows.Len() {
+		if rows.DateOf(row) <= asOf {
+			kept = append(kept, int32(row))
+		}
+	}
+	return rows.Pick(kept)
 }
 
 // snapshot returns the snapshot of the newest holdings up to a date.

@@ -6,37 +6,32 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stakegraph/stakegraph/ledger"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/result"
 )
 
 // Memory is the [Store] of a run without a database.
 type Memory struct {
-	*market.Loaded
+	loaded *ledger.Change
 	shelf
 }
 
-// NewMemory loads data by the same rules as an empty database would.
-func NewMemory(data *market.Dataset, rules market.LoadRules) (*Memory, error) {
-	loaded, err := market.Load(&market.Inventory{}, &market.Dataset{}, data, rules)
-	if err != nil {
-		return nil, err
-	}
-	return &Memory{Loaded: loaded}, nil
-}
+// NewMemory returns a store of the data that a load leaves.
+func NewMemory(loaded *ledger.Change) *Memory { return &Memory{loaded: loaded} }
 
 // Inventory implements [Store].
 func (m *Memory) Inventory(context.Context) (*market.Inventory, error) {
-	return m.Loaded.Inventory, nil
+	return m.loaded.Ledger.Inventory(), nil
 }
 
 // Pull implements [Store].
-func (m *Memory) Pull(context.Context, market.Selection) (*market.Dataset, error) {
-	return &m.Dataset, nil
+func (m *Memory) Pull(ctx context.Context, selection market.Selection) (*market.Dataset, error) {
+	return m.loaded.Ledger.Pull(ctx, selection)
 }
 
 // LoadedSnapshot implements [Store].
-func (m *Memory) LoadedSnapshot() *market.Snapshot { return m.Snapshot }
+func (m *Memory) LoadedSnapshot() *market.Snapshot { return m.loaded.Snapshot }
 
 // shelf keeps results in memory.
 type shelf struct {

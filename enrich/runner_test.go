@@ -11,17 +11,16 @@ import (
 	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/enrich"
 	"github.com/stakegraph/stakegraph/enrich/job"
+	"github.com/stakegraph/stakegraph/internal/loadtest"
 	"github.com/stakegraph/stakegraph/internal/synth"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/result"
 )
 
 func newRunner(t *testing.T) *enrich.Runner {
-	settings := config.Default()
-	data := synth.Generate(synth.Options{Seed: 1, Stocks: 100, Quarters: 3, Days: 150, PricedStocks: 40}).Dataset()
-	memory, err := enrich.NewMemory(data, market.LoadRules{SnapshotRules: settings.Holdings.Rules(), Today: market.Latest})
-	require.NoError(t, err)
-	return enrich.NewRunner(memory, settings)
+	dir := t.TempDir()
+	require.NoError(t, synth.Generate(synth.Options{Seed: 1, Stocks: 100, Quarters: 3, Days: 150, PricedStocks: 40}).Write(dir))
+	return enrich.NewRunner(enrich.NewMemory(loadtest.Change(t, dir)), config.Default())
 }
 
 func staleJobs(t *testing.T, runner *enrich.Runner, request enrich.Request) (jobs []string) {

@@ -18,7 +18,7 @@ type Store interface {
 
 // Source is the part of a [Store] that reads.
 type Source interface {
-	// Inventory says what is loaded. It fails while a load is unfinished.
+	// Inventory says what is loaded.
 	Inventory(ctx context.Context) (*market.Inventory, error)
 	Pull(ctx context.Context, selection market.Selection) (*market.Dataset, error)
 	// Stored lists the results, by job and then date. An unfinished one has no fingerprint.

@@ -1,13 +1,15 @@
 // Package graphdb keeps stakegraph's data and results in Neo4j. It is the only user of the driver.
 //
-// A [DB] reads. A [Writer] holds the database's one lease, and every change that it makes takes the
-// same path: mark the work unfinished, write what differs in batches side by side, then clear the mark and raise
-// the generation. What differs is always worked out from the graph itself, so the run after a crash
-// needs no log to finish the work.
+// A [DB] reads. A [Writer] holds the lease, which is the right to write; only one run has it at a time.
+// Every change takes the same path: mark the work unfinished, write what differs in batches side by
+// side, and clear the mark. Each step also raises a counter, the generation, from which a reader can
+// tell that the graph changed under it. docs/architecture.md explains why this survives a crash.
 package graphdb
 
 import (
 	"context"
+	"maps"
+	"sync/atomic"
 	"time"
 
 	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
@@ -29,6 +31,8 @@ type Options struct {
 type DB struct {
 	driver  neo4j.DriverWithContext
 	options Options
+	// unmarked makes reads take everything for stakegraph's, as they must in a graph of schema 1.
+	unmarked atomic.Bool
 	// Seconds adds up the time spent on database work, under "load", "pull" and "publish".
 	Seconds map[string]float64
 }
@@ -72,12 +76,19 @@ func (db *DB) session(ctx context.Context, mode neo4j.AccessMode) neo4j.SessionW
 
 type params = map[string]any
 
+// withShared adds the parameter that any statement may use.
+func (db *DB) withShared(parameters params) params {
+	all := params{"unmarked": db.unmarked.Load()}
+	maps.Copy(all, parameters)
+	return all
+}
+
 // read runs a statement and hands over each row as it arrives.
 func (db *DB) read(ctx context.Context, statement string, parameters params, row func(values []any)) error {
 	session := db.session(ctx, neo4j.AccessModeRead)
 	defer session.Close(ctx)
 	started := time.Now()
-	result, err := session.Run(ctx, statement, parameters)
+	result, err := session.Run(ctx, statement, db.withShared(parameters))
 	if err == nil {
 		err = db.drain(ctx, result, started, row)
 	}

@@ -110,18 +110,18 @@ func correlationSet(edges []market.Correlation) *linkSet {
 // holdingSet returns rows as HELD or HOLDS, grouped by stock as they are sorted.
 func holdingSet(kind string, rows []market.Holding, holders []market.Holder, stock func(int32) string) *linkSet {
 	n := len(rows)
-	dates, reporters := make([]market.Date, n), make([]string, n)
+	dates, reporters, sources := make([]market.Date, n), make([]string, n), make([]string, n)
 	shares, percents, values := make([]float64, n), make([]float64, n), make([]float64, n)
 	set := &linkSet{Reversed: true, Dated: kind == "HELD", Links: result.Links{
 		Type: kind, From: result.Stock, To: result.Shareholder, Sources: make([]string, n), Targets: make([]string, n),
 		Columns: []market.Column{
 			market.DateColumn("asOf", dates), market.FloatColumn("shares", shares), market.FloatColumn("percent", percents),
-			market.FloatColumn("value", values), market.TextColumn("reportedBy", reporters),
+			market.FloatColumn("value", values), market.TextColumn("reportedBy", reporters), market.TextColumn("source", sources),
 		},
 	}}
 	for i, row := range rows {
 		set.Sources[i], set.Targets[i] = stock(row.Stock), holders[row.Holder].ID
-		dates[i], shares[i], percents[i], values[i] = row.Date, row.Shares, row.Percent, row.Value
+		dates[i], shares[i], percents[i], values[i], sources[i] = row.Date, row.Shares, row.Percent, row.Value, row.Source
 		if row.Portfolio {
 			reporters[i] = "holder"
 		}
@@ -140,20 +140,22 @@ func holdsSet(snapshot *market.Snapshot) *linkSet {
 }
 
 func holdingsFrom(held *result.Links, holders []market.Holder) market.Holdings {
-	holdings := market.Holdings{Holders: holders, Rows: make([]market.Holding, len(held.Sources))}
+	holdings := market.Holdings{Holders: holders, Rows: make([]market.Holding, 0, len(held.Sources))}
 	position := make(map[string]int32, len(holders))
 	for i, holder := range holders {
 		position[holder.ID] = int32(i)
 	}
 	dates, shares, percents := held.Column("asOf").Dates, held.Column("shares").Floats, held.Column("percent").Floats
-	values, reporters := held.Column("value").Floats, held.Column("reportedBy").Texts
+	values, reporters, sources := held.Column("value").Floats, held.Column("reportedBy").Texts, held.Column("source").Texts
 	for i, stock := range held.Sources {
 		if i == 0 || stock != held.Sources[i-1] {
 			holdings.Stocks = append(holdings.Stocks, stock)
 		}
-		holdings.Rows[i] = market.Holding{
-			Holder: position[held.Targets[i]], Stock: int32(len(holdings.Stocks) - 1), Date: dates[i],
-			Portfolio: reporters[i] != "", Shares: shares[i], Percent: percents[i], Value: values[i],
+		if holder, known := position[held.Targets[i]]; known {
+			holdings.Rows = append(holdings.Rows, market.Holding{
+				Holder: holder, Stock: int32(len(holdings.Stocks) - 1), Date: dates[i],
+				Portfolio: reporters[i] != "", Shares: shares[i], Percent: percents[i], Value: values[i], Source: sources[i],
+			})
 		}
 	}
 	holdings.Sort()

@@ -16,6 +16,7 @@ var (
 	ErrBusy = errors.New("another run is in progress")
 
 	errUnreachable = fmt.Errorf("%w: Neo4j does not answer", ErrUnavailable)
+	errMissing     = errors.New("something that was loaded has been changed by hand")
 	errLeaseLost   = fmt.Errorf("%w: it took over while this one was silent, and nothing more was written", ErrBusy)
 )
 

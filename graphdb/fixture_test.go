@@ -3,7 +3,8 @@ package graphdb_test
 import (
 	"context"
 	"errors"
-	"math"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -15,8 +16,10 @@ import (
 
 	"github.com/stakegraph/stakegraph/graphdb"
 	"github.com/stakegraph/stakegraph/graphdb/local"
+	"github.com/stakegraph/stakegraph/internal/loadtest"
 	"github.com/stakegraph/stakegraph/internal/neotest"
 	"github.com/stakegraph/stakegraph/internal/synth"
+	"github.com/stakegraph/stakegraph/ledger"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/result"
 )
@@ -24,7 +27,7 @@ import (
 var (
 	september  = market.NewDate(2024, 9, 30)
 	december   = market.NewDate(2024, 12, 31)
-	rules      = market.LoadRules{SnapshotRules: market.SnapshotRules{MaxAge: 400, Nominees: []string{"nominee"}}, Today: december}
+	rules      = ledger.Rules{SnapshotRules: market.SnapshotRules{MaxAge: 400, Nominees: []string{"nominee"}}, Now: time.Now()}
 	current    = result.Placement{Current: true}
 	everything = market.Selection{Kinds: market.Kinds(), To: market.Latest}
 )
@@ -32,28 +35,34 @@ var (
 // fixture is an empty real database.
 type fixture struct {
 	*graphdb.DB
-	t      testing.TB
-	server local.Server
+	t        testing.TB
+	server   local.Server
+	expected string   // part of the only warnings that are allowed
+	warnings []string // those that came
 }
 
-// noWarnings fails a test on any deprecation notice.
-type noWarnings struct{ testing.TB }
+// warningLog fails a test on any warning that it does not expect, such as a deprecation notice.
+type warningLog struct{ *fixture }
 
-func (w noWarnings) Write(line []byte) (int, error) {
-	w.Errorf("unexpected warning: %s", line)
+func (w warningLog) Write(line []byte) (int, error) {
+	if w.warnings = append(w.warnings, string(line)); w.expected == "" || !strings.Contains(string(line), w.expected) {
+		w.t.Errorf("unexpected warning: %s", line)
+	}
 	return len(line), nil
 }
 
 func newFixture(t testing.TB) *fixture { return fixtureOn(t, neotest.Shared(t)) }
 
 func fixtureOn(t testing.TB, server local.Server) *fixture {
-	db, err := graphdb.Open(t.Context(), graphdb.Options{
+	f := &fixture{t: t, server: server}
+	var err error
+	f.DB, err = graphdb.Open(t.Context(), graphdb.Options{
 		URI: server.URI, Username: server.Username, Password: server.Password, Wait: time.Second,
-		Log: zerolog.New(noWarnings{t}).Level(zerolog.WarnLevel),
+		Log: zerolog.New(warningLog{f}).Level(zerolog.WarnLevel),
 	})
 	require.NoError(t, err)
-	t.Cleanup(db.Close)
-	return &fixture{db, t, server}
+	t.Cleanup(f.Close)
+	return f
 }
 
 func writeOptions() graphdb.WriteOptions {
@@ -69,7 +78,7 @@ func (f *fixture) try(ctx context.Context, options graphdb.WriteOptions, work fu
 	return errors.Join(err, writer.Finish(ctx, err, nil))
 }
 
-func (f *fixture) tryLoad(load graphdb.Load) (outcome *graphdb.LoadOutcome, err error) {
+func (f *fixture) tryLoad(load graphdb.Load) (outcome *graphdb.Stored, err error) {
 	err = f.try(f.t.Context(), writeOptions(), func(w *graphdb.Writer) (err error) {
 		outcome, err = w.Load(f.t.Context(), load)
 		return err
@@ -77,12 +86,22 @@ func (f *fixture) tryLoad(load graphdb.Load) (outcome *graphdb.LoadOutcome, err 
 	return outcome, err
 }
 
-func (f *fixture) load(data *market.Dataset) (written int) {
+func (f *fixture) load(inputs []*market.Input) (written int) {
 	f.t.Helper()
-	outcome, err := f.tryLoad(graphdb.Load{Data: data, Files: []string{"a.csv"}, Rules: rules})
+	outcome, err := f.tryLoad(graphdb.Load{Inputs: inputs, Rules: rules})
 	require.NoError(f.t, err)
 	return outcome.Written
 }
+
+func (f *fixture) unload(names ...string) {
+	f.t.Helper()
+	require.NoError(f.t, f.try(f.t.Context(), writeOptions(), func(w *graphdb.Writer) error {
+		_, err := w.Unload(f.t.Context(), names, false, rules)
+		return err
+	}))
+}
+
+func (f *fixture) run(statement string) { neotest.Query(f.t, f.server, statement, nil) }
 
 func (f *fixture) publish(grouped *result.Result, placement result.Placement) {
 	f.t.Helper()
@@ -104,33 +123,27 @@ func requireEqual(t testing.TB, want, got any) {
 	require.Empty(t, cmp.Diff(want, got, cmpopts.EquateNaNs(), cmpopts.EquateEmpty()))
 }
 
-func smallMarket() *market.Dataset {
-	return synth.Generate(synth.Options{Seed: 3, Stocks: 60, Quarters: 3, Days: 300, PricedStocks: 12, Issuers: true}).Dataset()
+// smallMarket reads the files of a generated market.
+func smallMarket(t testing.TB) []*market.Input {
+	dir := t.TempDir()
+	require.NoError(t, synth.Generate(synth.Options{Seed: 3, Stocks: 60, Quarters: 3, Days: 300, PricedStocks: 12, Issuers: true}).Write(dir))
+	return loadtest.Inputs(t, dir)
 }
 
-// onlyAt returns the holdings of one date alone.
-func onlyAt(data *market.Dataset, date market.Date) *market.Dataset {
-	part := &market.Dataset{Holdings: data.Holdings}
-	part.Holdings.Rows = data.Holdings.Between(date, date)
-	return part
+// file reads a table that is given by its lines.
+func (f *fixture) file(name string, lines ...string) []*market.Input {
+	path := filepath.Join(f.t.TempDir(), name)
+	require.NoError(f.t, os.WriteFile(path, []byte(strings.Join(lines, "\n")), 0o600))
+	return loadtest.Inputs(f.t, path)
 }
 
-// holdings builds a dataset from lines of "holder stock", each 10%.
-func holdings(date market.Date, lines ...string) *market.Dataset {
-	var h market.Holdings
-	holders, stocks := map[string]int32{}, map[string]int32{}
-	for _, line := range lines {
-		holder, stock, _ := strings.Cut(line, " ")
-		if _, seen := holders[holder]; !seen {
-			holders[holder], h.Holders = int32(len(h.Holders)), append(h.Holders, market.Holder{ID: holder, Name: holder, NameDate: date, NameRows: 1})
-		}
-		if _, seen := stocks[stock]; !seen {
-			stocks[stock], h.Stocks = int32(len(h.Stocks)), append(h.Stocks, stock)
-		}
-		h.Rows = append(h.Rows, market.Holding{Holder: holders[holder], Stock: stocks[stock], Date: date, Percent: 10, Shares: math.NaN(), Value: math.NaN()})
+// holdings reads lines of "holder stock", each 10%.
+func (f *fixture) holdings(date market.Date, pairs ...string) []*market.Input {
+	lines := []string{"holder,stock,date,percent"}
+	for _, pair := range pairs {
+		lines = append(lines, strings.Replace(pair, " ", ",", 1)+","+date.String()+",10%")
 	}
-	h.Sort()
-	return &market.Dataset{Holdings: h}
+	return f.file("holdings.csv", lines...)
 }
 
 // grouping builds a result whose communities are the given groups of stocks, largest first, each a chain of links.
@@ -159,4 +172,6 @@ func grouping(date market.Date, weight float64, groups ...[]string) *result.Resu
 	return grouped
 }
 
-func sixStocks() *market.Dataset { return holdings(december, "x A", "x B", "x C", "y D", "y E", "y F") }
+func (f *fixture) sixStocks() []*market.Input {
+	return f.holdings(december, "x A", "x B", "x C", "y D", "y E", "y F")
+}

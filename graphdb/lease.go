@@ -34,7 +34,8 @@ func (h *LeaseHolder) String() string {
 	return fmt.Sprintf("stakegraph %s, process %d on %s", h.Command, h.PID, h.Host)
 }
 
-// knownDead need not be right, only likely: a takeover raises the epoch, which stops a live holder too.
+// knownDead need not be right, only likely: once another run has taken the lease, a holder that was
+// alive after all can write nothing more.
 func (h *LeaseHolder) knownDead() bool {
 	if h.Host == "" || h.Host != thisProcess("").Host {
 		return false
@@ -46,7 +47,8 @@ func (h *LeaseHolder) knownDead() bool {
 	return slices.Contains(status, process.Zombie)
 }
 
-// takeLease raises the epoch, unless another run holds the lease.
+// takeLease takes the right to write, unless another run has it. Leases are numbered, and the number
+// is called the epoch. Every transaction checks that its epoch is still the newest.
 func (w *Writer) takeLease(ctx context.Context, state *State) error {
 	holder := thisProcess(w.rules.Command)
 	if w.rules.Workflow != "" {

@@ -19,7 +19,7 @@ func TestTwoLoadsAtOnceLeaveOneCopy(t *testing.T) {
 	var failures [2]error
 	for i := range failures {
 		own := fixtureOn(t, f.server)
-		runs.Go(func() { _, failures[i] = own.tryLoad(graphdb.Load{Data: sixStocks(), Rules: rules}) })
+		runs.Go(func() { _, failures[i] = own.tryLoad(graphdb.Load{Inputs: f.sixStocks(), Rules: rules}) })
 	}
 	runs.Wait()
 	require.Contains(t, failures, nil)
@@ -37,9 +37,9 @@ func TestAWriterThatLostItsLeaseWritesNothing(t *testing.T) {
 	require.ErrorIs(t, err, graphdb.ErrBusy)
 
 	neotest.Query(t, f.server, "MATCH (s:Stakegraph) SET s.leaseUntil = timestamp() - 1", nil)
-	f.load(holdings(december, "x A"))
+	f.load(f.holdings(december, "x A"))
 	want := f.dump()
-	_, err = sleeper.Load(t.Context(), graphdb.Load{Data: sixStocks(), Rules: rules})
+	_, err = sleeper.Load(t.Context(), graphdb.Load{Inputs: f.sixStocks(), Rules: rules})
 	require.ErrorIs(t, sleeper.Finish(t.Context(), err, nil), graphdb.ErrBusy)
 	neotest.RequireSameGraph(t, want, f.dump())
 
@@ -58,7 +58,7 @@ func TestADeadHolderIsNotWaitedFor(t *testing.T) {
 	require.NoError(t, err)
 	neotest.Query(t, f.server, "MATCH (s:Stakegraph) SET s.leaseHolder = replace(s.leaseHolder, ':' + toString($ours), ':' + toString($dead))",
 		map[string]any{"ours": state.Writer.PID, "dead": ended.Process.Pid})
-	require.Positive(t, f.load(sixStocks()))
+	require.Positive(t, f.load(f.sixStocks()))
 	require.ErrorIs(t, writer.Finish(t.Context(), nil, nil), graphdb.ErrBusy)
 }
 
@@ -76,14 +76,14 @@ func TestOldRunsAreDropped(t *testing.T) {
 
 func TestAReaderTriesAgainAfterAWrite(t *testing.T) {
 	f := newFixture(t)
-	f.load(holdings(september, "x A"))
+	f.load(f.holdings(september, "x A"))
 	patient, err := graphdb.Open(t.Context(), graphdb.Options{URI: f.server.URI, Username: f.server.Username, Password: f.server.Password, Wait: time.Minute})
 	require.NoError(t, err)
 	defer patient.Close()
 	readings := 0
 	caveat, err := patient.Steadily(t.Context(), func() error {
 		if readings++; readings == 1 {
-			f.load(sixStocks())
+			f.load(f.sixStocks())
 		}
 		return nil
 	})
@@ -94,7 +94,7 @@ func TestAReaderTriesAgainAfterAWrite(t *testing.T) {
 
 func TestANewerSchemaIsRefusedByName(t *testing.T) {
 	f := newFixture(t)
-	f.load(sixStocks())
+	f.load(f.sixStocks())
 	neotest.Query(t, f.server, "MATCH (s:Stakegraph) SET s.schemaVersion = 99", nil)
 	_, err := f.Write(t.Context(), writeOptions())
 	require.ErrorIs(t, err, graphdb.ErrUnavailable)

@@ -30,17 +30,15 @@ func (s *linkSet) Types() []string {
 	return []string{s.Type, s.twin}
 }
 
-// readLinks returns the stored relationships of a set's type, unsorted. Of a dated type it returns
-// those from one date to another.
-func (db *DB) readLinks(ctx context.Context, like *linkSet, from, to market.Date) (*result.Links, error) {
+// readLinks returns the stored relationships of a set's type, at all dates and unsorted.
+func (db *DB) readLinks(ctx context.Context, like *linkSet) (*result.Links, error) {
 	links := &result.Links{Type: like.Type, From: like.From, To: like.To, Columns: emptyColumns(like.Columns)}
 	var count int64 // the server knows it without a scan
 	err := db.read(ctx, cypher.Statement("count links", like), nil, func(values []any) { count = as[int64](values[0]) })
 	if err != nil || count == 0 {
 		return links, err
 	}
-	span := params{"from": dateValue(max(from, 1)), "to": dateValue(max(1, min(to, market.NewDate(9999, 12, 31))))}
-	return links, db.read(ctx, cypher.Statement("read links", like), span, func(values []any) {
+	return links, db.read(ctx, cypher.Statement("read links", like), nil, func(values []any) {
 		if source, ok := values[1].(string); ok {
 			links.Targets = appendRows(links.Targets, links.Columns, values[0])
 			for len(links.Sources) < len(links.Targets) {
@@ -60,7 +58,7 @@ type linkDiff struct {
 
 // diffStored compares a sorted set with all the stored relationships of its type.
 func (db *DB) diffStored(ctx context.Context, wanted *linkSet) (*linkDiff, error) {
-	stored, err := db.readLinks(ctx, wanted, market.Undated, market.Latest)
+	stored, err := db.readLinks(ctx, wanted)
 	stored.Sort()
 	return diffLinks(stored, wanted), err
 }

@@ -2,160 +2,165 @@ package graphdb
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/stakegraph/stakegraph/internal/prose"
+	"github.com/stakegraph/stakegraph/ledger"
 	"github.com/stakegraph/stakegraph/market"
 )
 
 // Load is one command's input.
 type Load struct {
-	Data  *market.Dataset
-	Files []string // to name it by, should it not finish
-	Rules market.LoadRules
-	// Force compares everything with the graph, which mends edits made by hand, and goes on after
-	// an unfinished load of other files.
-	Force bool
+	Inputs []*market.Input
+	Rules  ledger.Rules
+	Force  bool // compare everything with the graph, which mends edits made by hand
 }
 
-// LoadOutcome says what a load did.
-type LoadOutcome struct {
-	Written int      `json:"written"` // rows; 0 when the database had it all
-	Notes   []string `json:"notes,omitempty"`
+// Stored is a change that the database has.
+type Stored struct {
+	*ledger.Change
+	Written int // rows of the graph; 0 when it had them all
 }
 
-// Load checks data against what is stored, and then writes what differs.
-func (w *Writer) Load(ctx context.Context, load Load) (*LoadOutcome, error) {
+// Load checks sources against the ledger, adds them to it, and writes what that changes in the graph.
+// Even with no sources it upgrades an old graph, finishes a load that was cut off, and applies changed rules.
+func (w *Writer) Load(ctx context.Context, load Load) (*Stored, error) {
+	return w.change(ctx, load.Rules, load.Force, func(stored *ledger.Ledger) (*ledger.Change, error) {
+		return stored.Load(ctx, load.Inputs, load.Rules)
+	})
+}
+
+// Unload takes sources out of the ledger and the graph. See [ledger.Ledger.Unload].
+func (w *Writer) Unload(ctx context.Context, names []string, force bool, rules ledger.Rules) (*Stored, error) {
+	return w.change(ctx, rules, false, func(stored *ledger.Ledger) (*ledger.Change, error) {
+		return stored.Unload(ctx, names, force, rules)
+	})
+}
+
+// change has the ledger work out a change, and stores it.
+func (w *Writer) change(ctx context.Context, rules ledger.Rules, compareAll bool, plan func(*ledger.Ledger) (*ledger.Change, error)) (*Stored, error) {
 	defer w.timed("load")()
 	state, err := w.State(ctx)
+	if err == nil && state.Outdated {
+		state, err = w.migrate(ctx, state, rules)
+	}
+	if err == nil && w.ledger == nil {
+		w.ledger, err = w.ledgerOf(state)
+	}
 	if err != nil {
 		return nil, err
 	}
-	before, digest := &state.Inventory, load.Data.Digest(load.Rules)
-	repeated := digest == state.lastLoad
-	if before.Unfinished && !repeated && !load.Force && !containsAll(load.Files, state.UnfinishedLoad) {
-		return nil, market.BadInput("the load of %s did not finish; load it again first, or keep the part that was written with --force",
-			strings.Join(state.UnfinishedLoad, ", "))
-	}
-	if repeated && !before.Unfinished && !load.Force {
-		return &LoadOutcome{}, nil
-	}
-	before.Unfinished = before.Unfinished || load.Force
-	stored := &pulled{forLoad: true}
-	if err := w.pullInto(ctx, stored, before.NeededBy(load.Data, load.Rules), before); err != nil {
-		return nil, err
-	}
-	loaded, err := market.Load(before, &stored.Dataset, load.Data, load.Rules)
+	change, err := plan(w.ledger)
 	if err != nil {
 		return nil, err
 	}
-	writes, err := w.loadWrites(ctx, stored, loaded, load.Rules)
+	w.tellOfCutOff(state)
+	base := w.ledger
+	w.ledger, w.snapshot = nil, nil // after a failure, only the database knows which ledger it has
+	written, err := w.store(ctx, state, base, change, rules.SnapshotRules, compareAll || len(state.UnfinishedLoad) > 0)
+	if errors.Is(err, errMissing) {
+		written, err = w.mend(ctx, change.Ledger, rules)
+	}
 	if err != nil {
 		return nil, err
 	}
-	outcome := &LoadOutcome{Notes: loaded.Notes}
-	for _, write := range writes {
-		outcome.Written += write.rows
-	}
-	if inventory := toJSON(loaded.Inventory); outcome.Written > 0 || len(state.UnfinishedLoad) > 0 || inventory != toJSON(before) {
-		w.inventory, w.pulled = nil, nil
-		files := load.Files
-		if len(files) == 0 {
-			files = []string{"the snapshot's settings"}
-		}
-		mark := changeState(params{"unfinishedLoad": files, "lastLoad": digest})
-		finish := changeState(params{"unfinishedLoad": nil, "inventory": inventory, "files": state.filesWith(load.Files)})
-		if err := w.commit(ctx, "loading", []write{mark}, writes, []write{finish}); err != nil {
-			return nil, err
-		}
-	}
-	stored.Dataset = loaded.Dataset
-	w.inventory, w.pulled, w.snapshot = loaded.Inventory, stored, loaded.Snapshot
-	return outcome, nil
+	w.ledger, w.snapshot = change.Ledger, change.Snapshot
+	return &Stored{change, written}, nil
 }
 
-// LoadedSnapshot returns the current snapshot if the last load built it.
-func (w *Writer) LoadedSnapshot() *market.Snapshot { return w.snapshot }
-
-// Refresh rebuilds the current snapshot if the rules have changed since it was made.
-func (w *Writer) Refresh(ctx context.Context, rules market.LoadRules) error {
+// mend compares the whole graph with the stored ledger, after a write has found that somebody edited it.
+func (w *Writer) mend(ctx context.Context, stored *ledger.Ledger, rules ledger.Rules) (written int, err error) {
 	state, err := w.State(ctx)
-	if err != nil || len(state.Inventory.Parts[market.KindHoldings]) == 0 || state.Inventory.Rules == rules.Digest() {
-		return err
-	}
-	_, err = w.Load(ctx, Load{Data: &market.Dataset{}, Rules: rules})
-	return err
-}
-
-func containsAll(files, wanted []string) bool {
-	given := map[string]bool{}
-	for _, file := range files {
-		given[file] = true
-	}
-	return !slices.ContainsFunc(wanted, func(file string) bool { return !given[file] })
-}
-
-// filesWith returns the names of the files that were loaded last, for reports.
-func (s *State) filesWith(files []string) []string {
-	const kept = 200
-	all := append(slices.DeleteFunc(slices.Clone(s.Files), func(file string) bool { return slices.Contains(files, file) }), files...)
-	return all[max(0, len(all)-kept):]
-}
-
-func (w *Writer) loadWrites(ctx context.Context, stored *pulled, loaded *market.Loaded, rules market.LoadRules) ([]write, error) {
-	writes := syncNodes(stored.stocks, stockTable(loaded.Companies))
-	sets := []*linkSet{stockAliasSet(loaded.Companies)}
-	for _, kind := range stored.selection.Kinds {
-		switch kind {
-		case market.KindHoldings:
-			holdings, err := w.holdingWrites(ctx, stored, loaded)
-			if err != nil {
-				return nil, err
-			}
-			writes = slices.Concat(writes, syncNodes(stored.holders, holderTable(loaded.Holdings.Holders, rules.NomineeTest())), holdings)
-			sets = append(sets, aliasSet(loaded.Aliases), actsAsSet(loaded.Snapshot.ActsAs))
-		case market.KindPrices:
-			writes = append(writes, syncPrices(&stored.Prices, &loaded.Prices))
-		case market.KindIssuers:
-			writes = append(writes, syncIssuers(&stored.Issuers, &loaded.Issuers))
-		case market.KindCorrelations:
-			writes = append(writes, diffLinks(&correlationSet(stored.Correlations).Links, correlationSet(loaded.Correlations)).writes()...)
-		}
-	}
-	for _, set := range sets {
-		diff, err := w.diffStored(ctx, set)
-		if err != nil {
-			return nil, err
-		}
-		writes = append(writes, diff.writes()...)
-	}
-	return writes, nil
-}
-
-// holdingWrites brings HELD and HOLDS up to date. Where both gain the same rows, as on a first load,
-// one statement makes both, and finds each node once.
-func (w *Writer) holdingWrites(ctx context.Context, stored *pulled, loaded *market.Loaded) (writes []write, err error) {
-	holds, err := w.diffStored(ctx, holdsSet(loaded.Snapshot))
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
-	before := stored.Parts(market.KindHoldings)
-	for _, date := range loaded.Holdings.Dates() {
-		if before[date] == loaded.Inventory.Parts[market.KindHoldings][date] {
-			continue
-		}
-		held := diffLinks(&heldSet(&stored.Holdings, date).Links, heldSet(&loaded.Holdings, date))
-		if len(holds.dropped) == 0 && held.addsSameAs(holds) {
-			held.wanted.twin, holds.added = holds.wanted.Type, nil
-		}
-		writes = append(writes, held.writes()...)
+	nothing, err := stored.Load(ctx, nil, rules)
+	if err != nil {
+		return 0, err
 	}
-	return append(writes, holds.writes()...), nil
+	return w.store(ctx, state, stored, nothing, rules.SnapshotRules, true)
 }
 
-func (d *linkDiff) addsSameAs(other *linkDiff) bool {
-	a, b := d.wanted, other.wanted
-	return slices.EqualFunc(d.added, other.added, func(i, j int32) bool {
-		return a.Sources[i] == b.Sources[j] && a.Targets[i] == b.Targets[j] && sameRow(a.Columns, int(i), b.Columns, int(j))
-	})
+func (w *Writer) tellOfCutOff(state *State) {
+	switch name := prose.Printable(strings.Join(state.UnfinishedLoad, ", ")); {
+	case name == "" || name == storedData:
+	case state.loadRecorded:
+		w.options.Log.Warn().Msgf("The load of %s was cut off; finishing it.", name)
+	default:
+		w.options.Log.Warn().Msgf("The load of %s was cut off before it had changed anything, and is dropped.", name)
+	}
+}
+
+// store writes a change in three steps, so that a run may be cut off anywhere:
+//
+//  1. It marks the load as unfinished, and stores the new rows, to which nothing refers yet.
+//  2. One small transaction switches to the new ledger. Cut off before it, the load is dropped.
+//  3. It brings the graph into line, and clears the mark. Cut off here, the next run finds the mark, and
+//     compares the whole graph with the ledger. It needs no file for that.
+func (w *Writer) store(ctx context.Context, state *State, base *ledger.Ledger, change *ledger.Change, rules market.SnapshotRules, compareAll bool) (written int, err error) {
+	if change.Idle && !compareAll {
+		return 0, nil
+	}
+	var plan *syncPlan
+	var leftovers []string
+	indicators := slices.AppendSeq(state.formerIndicators, maps.Keys(state.Inventory.Indicators))
+	if compareAll {
+		if leftovers, err = (shelf{w.DB}).keys(ctx); err == nil {
+			leftovers = base.Leftovers(leftovers)
+			plan, err = w.planAll(ctx, change.Ledger, rules, indicators)
+		}
+	} else {
+		plan, err = w.planChange(ctx, change, rules, state.Inventory.Rules != rules.Digest())
+	}
+	if err != nil {
+		return 0, err
+	}
+	for _, write := range plan.writes {
+		written += write.rows
+	}
+	if change.Idle && written == 0 && len(state.UnfinishedLoad) == 0 {
+		return 0, nil
+	}
+	update, err := change.Update(ctx)
+	if err != nil {
+		return 0, err
+	}
+	mark := changeState(params{"unfinishedLoad": describeChange(change), "loadRecorded": nil})
+	record := append(recordLedger(update, params{"formerIndicators": indicators}), plan.outdated...)
+	if err := w.commit(ctx, "loading", []write{mark}, []write{unshelve(leftovers), shelve(update.Stage)}, record); err != nil {
+		return 0, err
+	}
+	finish := changeState(params{"unfinishedLoad": nil, "loadRecorded": nil, "formerIndicators": nil})
+	return written, w.commit(ctx, "loading", nil, append(plan.writes, unshelve(update.Discard)), []write{finish})
+}
+
+// recordLedger returns the writes of the one transaction that switches to a new ledger.
+func recordLedger(update *ledger.Update, state params) []write {
+	maps.Copy(state, params{"inventory": toJSON(update.Inventory), "ledger": update.Head, "loadRecorded": true})
+	return []write{unshelve(slices.AppendSeq(update.Delete, maps.Keys(update.Put))), shelve(update.Put), changeState(state)}
+}
+
+// storedData is the name of a load that has no sources of its own.
+const storedData = "the stored data"
+
+// describeChange names a change, for the message that it did not finish.
+func describeChange(change *ledger.Change) (names []string) {
+	const shown = 10
+	for _, source := range change.Loaded() {
+		names = append(names, source.Path)
+	}
+	for _, source := range change.Unloaded() {
+		names = append(names, "the data without "+source.Path)
+	}
+	switch names = slices.Compact(names); {
+	case len(names) > shown:
+		return append(names[:shown], fmt.Sprintf("%d more", len(names)-shown))
+	case len(names) > 0:
+		return names
+	}
+	return []string{storedData}
 }

@@ -31,11 +31,13 @@ func (db *DB) readNodes(ctx context.Context, like *result.Table, sparse bool) (*
 
 // nodeDiff has the rows in which a wanted table differs from the stored one.
 type nodeDiff struct {
+	stored, wanted *result.Table
 	added, changed []int32 // of the wanted table
 	dropped        []int32 // of the stored one
 }
 
-func diffNodes(stored, wanted *result.Table) (diff nodeDiff) {
+func diffNodes(stored, wanted *result.Table) *nodeDiff {
+	diff := &nodeDiff{stored: stored, wanted: wanted}
 	for i, j := range market.Align(stored.IDs, wanted.IDs, strings.Compare) {
 		switch {
 		case j < 0:
@@ -60,10 +62,9 @@ func nodeWrite(name string, table *result.Table, rows []int32) write {
 	}
 }
 
-// syncNodes returns the writes that create and update nodes to match a table. It deletes none.
-func syncNodes(stored, wanted *result.Table) []write {
-	diff := diffNodes(stored, wanted)
-	return []write{nodeWrite("create nodes", wanted, diff.added), nodeWrite("update nodes", wanted, diff.changed)}
+// writes creates and updates nodes. It deletes none.
+func (d *nodeDiff) writes() []write {
+	return []write{nodeWrite("create nodes", d.wanted, d.added), nodeWrite("update nodes", d.wanted, d.changed)}
 }
 
 // syncProperties returns the writes that give existing nodes a table's properties, and take them from all others.

@@ -11,7 +11,7 @@ import (
 	"github.com/stakegraph/stakegraph/market"
 )
 
-func (db *DB) pullPrices(ctx context.Context) (prices market.Prices, err error) {
+func (db *DB) readPrices(ctx context.Context) (prices market.Prices, err error) {
 	type series struct {
 		days     []market.Date
 		closes   []float64
@@ -89,7 +89,13 @@ func syncPrices(stored, wanted *market.Prices) write {
 			}
 		}
 		if len(changed)+len(dropped) > 0 {
-			rows = append(rows, params{"id": wanted.Stocks[j], "adjusted": wanted.Adjusted[j], "years": changed, "dropped": dropped})
+			row := params{"years": changed, "dropped": dropped}
+			if j < 0 {
+				row["id"] = stored.Stocks[i]
+			} else {
+				row["id"], row["adjusted"] = wanted.Stocks[j], wanted.Adjusted[j]
+			}
+			rows = append(rows, row)
 		}
 	}
 	calendar := make([]any, len(wanted.Days))
@@ -99,6 +105,8 @@ func syncPrices(stored, wanted *market.Prices) write {
 	const closesPerRow = 8
 	return write{
 		statement: cypher.Statement("write prices", nil), rows: len(rows), weight: 1 + closes/closesPerRow/max(1, len(rows)),
-		params: func(from, to int) params { return params{"stocks": rows[from:to], "calendar": calendar} },
+		params: func(from, to int) params {
+			return params{"stocks": rows[from:to], "calendar": calendar, "own": []string{"year", "days", "closes", "adjusted"}}
+		},
 	}
 }

@@ -172,7 +172,6 @@ func with(parameters params, name string, value any) params {
 
 // planNetwork writes the Network node, and the result itself in parts under it.
 func (p *publication) planNetwork(context.Context) error {
-	const partSize, partWeight = 512 << 10, 2000
 	data, err := encodeResult(p.result, p.target.Lasting)
 	if err != nil {
 		return err

@@ -43,7 +43,7 @@ func everyPart() *result.Result {
 
 func TestAResultReadBackEqualsTheOnePublished(t *testing.T) {
 	f := newFixture(t)
-	f.load(sixStocks())
+	f.load(f.sixStocks())
 	for _, placement := range []result.Placement{past, current, lasting} {
 		f.publish(everyPart(), placement)
 		got, err := f.Result(t.Context(), "groups", december)
@@ -55,7 +55,7 @@ func TestAResultReadBackEqualsTheOnePublished(t *testing.T) {
 
 func TestPublishingReplacesOnlyItsOwnAndKeepsNumbers(t *testing.T) {
 	f := newFixture(t)
-	f.load(sixStocks())
+	f.load(f.sixStocks())
 	f.publish(grouping(december, 1, []string{"A", "B", "C"}, []string{"D", "E"}), current)
 	neotest.Query(t, f.server, "MATCH (a {id: 'C'}), (b {id: 'D'}) SET a:Watched, a.note = 'mine' CREATE (a)-[:MET]->(b)", nil)
 	const link = "MATCH ({id: 'A'})-[r:GROUPED_WITH]->() RETURN elementId(r) AS v"
@@ -72,7 +72,7 @@ func TestPublishingReplacesOnlyItsOwnAndKeepsNumbers(t *testing.T) {
 
 func TestASkippedResultClearsTheOneBefore(t *testing.T) {
 	f := newFixture(t)
-	f.load(sixStocks())
+	f.load(f.sixStocks())
 	skipped := &result.Result{Job: "groups", AsOf: december, Fingerprint: "g", Skipped: "no data"}
 	f.publish(skipped, current)
 	want := f.dump()
@@ -93,7 +93,7 @@ func TestDatesGiveTheSameLineageInAnyOrder(t *testing.T) {
 	var want []string
 	for _, order := range [][]int{{0, 1, 2}, {2, 0, 1}, {1, 2, 0, 1}} {
 		neotest.Wipe(t, f.server)
-		f.load(sixStocks())
+		f.load(f.sixStocks())
 		for _, i := range order {
 			results[i]()
 		}
@@ -108,7 +108,7 @@ func TestDatesGiveTheSameLineageInAnyOrder(t *testing.T) {
 
 func TestOnlyLastingResultsOutliveTheirSuccessor(t *testing.T) {
 	f := newFixture(t)
-	f.load(sixStocks())
+	f.load(f.sixStocks())
 	for i, placement := range []result.Placement{lasting, current, current} {
 		f.publish(grouping(september+market.Date(i), 1, []string{"A", "B"}), placement)
 	}
@@ -124,7 +124,7 @@ func TestTheNextRunFinishesAnInterruptedPublish(t *testing.T) {
 	f := newFixture(t)
 	start := func() {
 		neotest.Wipe(t, f.server)
-		f.load(sixStocks())
+		f.load(f.sixStocks())
 		f.publish(grouping(september, 1, []string{"A", "B", "C"}, []string{"D", "E"}), current)
 	}
 	next := func() *result.Result { return grouping(december, 2, []string{"C", "D", "E", "F"}) }
@@ -150,19 +150,19 @@ func TestTheNextRunFinishesAnInterruptedPublish(t *testing.T) {
 
 func TestAnAbandonedPastResultIsDropped(t *testing.T) {
 	f := newFixture(t)
-	f.load(sixStocks())
+	f.load(f.sixStocks())
 	want := f.dump()
 	ctx, options := stoppingAt(t.Context(), 2, 4)
 	require.Error(t, f.try(ctx, options, func(w *graphdb.Writer) error { return w.Publish(ctx, everyPart(), past) }))
-	f.load(sixStocks())
+	f.load(f.sixStocks())
 	neotest.RequireSameGraph(t, want, f.dump())
 }
 
 func TestALinkToAMissingNodeIsRefused(t *testing.T) {
 	f := newFixture(t)
-	f.load(sixStocks())
+	f.load(f.sixStocks())
 	grouped := grouping(december, 1, []string{"A", "AA", "B"})
 	grouped.Tables = nil
-	require.ErrorContains(t, f.try(t.Context(), writeOptions(), func(w *graphdb.Writer) error { return w.Publish(t.Context(), grouped, current) }), "deleted by hand")
+	require.ErrorContains(t, f.try(t.Context(), writeOptions(), func(w *graphdb.Writer) error { return w.Publish(t.Context(), grouped, current) }), "changed by hand")
 	require.EqualValues(t, 0, f.value("MATCH ()-[r:GROUPED_WITH]->() RETURN count(r) AS v"))
 }

@@ -97,7 +97,7 @@ func (db *DB) inGraph(ctx context.Context, like *result.Result) (*result.Result,
 	}
 	if like.Links != nil {
 		var err error
-		if stored.Links, err = db.readLinks(ctx, &linkSet{Links: *like.Links}, market.Undated, market.Latest); err != nil {
+		if stored.Links, err = db.readLinks(ctx, &linkSet{Links: *like.Links}); err != nil {
 			return nil, err
 		}
 		stored.Links.Sort()

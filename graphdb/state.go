@@ -12,21 +12,24 @@ import (
 )
 
 // SchemaVersion covers the labels and properties, the rules that make ids, and the format of stored results.
-const SchemaVersion = 1
+const SchemaVersion = 2
 
 // State is what the database says about itself.
 type State struct {
 	Exists     bool  // false until the first write
+	Outdated   bool  // it is of schema 1, which the next load upgrades
 	Generation int64 // rises with every change
 	// UnfinishedLoad has the files of a load that has begun and not ended, and UnfinishedJobs such jobs.
 	UnfinishedLoad []string
 	UnfinishedJobs []string
 	Writer         *LeaseHolder // nil when no run holds the lease
 	Inventory      market.Inventory
-	Files          []string // the last ones loaded
 
-	epoch    int64
-	lastLoad string // the digest of the load that ended last, or of the unfinished one
+	epoch            int64
+	ledgerHead       string
+	loadRecorded     bool     // the ledger has the unfinished load, and only the graph is behind
+	formerIndicators []string // the columns that statements had before it
+	schema1Files     []string // the last files that schema 1 loaded
 }
 
 // State reads the database's state.
@@ -36,34 +39,24 @@ func (db *DB) State(ctx context.Context) (*State, error) {
 		return &State{}, err
 	}
 	stored := as[params](row[0])
-	if version := as[int64](stored["schemaVersion"]); version != SchemaVersion {
+	version := as[int64](stored["schemaVersion"])
+	if version < 1 || version > SchemaVersion {
 		return nil, fmt.Errorf("%w: it has schema version %d, and this stakegraph knows versions up to %d; upgrade stakegraph",
 			ErrUnavailable, version, SchemaVersion)
 	}
 	state := &State{
-		Exists: true, Generation: as[int64](stored["generation"]), epoch: as[int64](stored["epoch"]), lastLoad: as[string](stored["lastLoad"]),
-		UnfinishedLoad: listOf[string](stored["unfinishedLoad"]), UnfinishedJobs: listOf[string](row[2]), Files: listOf[string](stored["files"]),
+		Exists: true, Outdated: version == 1, Generation: as[int64](stored["generation"]), epoch: as[int64](stored["epoch"]),
+		UnfinishedLoad: listOf[string](stored["unfinishedLoad"]), UnfinishedJobs: listOf[string](row[2]), ledgerHead: as[string](stored["ledger"]),
+		loadRecorded: as[bool](stored["loadRecorded"]), formerIndicators: listOf[string](stored["formerIndicators"]), schema1Files: listOf[string](stored["files"]),
 	}
+	db.unmarked.Store(state.Outdated)
 	if err := fromJSON(stored["inventory"], &state.Inventory); err != nil {
 		return nil, err
 	}
-	state.Inventory.Unfinished = len(state.UnfinishedLoad) > 0
 	if as[bool](row[1]) {
 		return state, fromJSON(stored["leaseHolder"], &state.Writer)
 	}
 	return state, nil
-}
-
-// Inventory says what is loaded. It refuses an unfinished load by name.
-func (db *DB) Inventory(ctx context.Context) (*market.Inventory, error) {
-	state, err := db.State(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if state.Inventory.Unfinished {
-		return nil, market.BadInput("the load of %s did not finish; load it again", strings.Join(state.UnfinishedLoad, ", "))
-	}
-	return &state.Inventory, nil
 }
 
 // Unfinished names the writes that have begun and not ended, or is empty.
@@ -110,7 +103,7 @@ func (db *DB) Steadily(ctx context.Context, read func() error) (caveat string, e
 		case after.Running():
 			return after.Unfinished() + " is being written, so this may mix two results; try again", readErr
 		default:
-			return after.Unfinished() + " did not finish, so this may mix two results; run it again", readErr
+			return after.Unfinished() + " did not finish, so this may mix two results; 'stakegraph run' sees to it", readErr
 		}
 	}
 }

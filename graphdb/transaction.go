@@ -15,8 +15,9 @@ func (w *Writer) transact(ctx context.Context, spans []span) error {
 	return w.guarded(ctx, "renew lease", w.leaseParams(), spans)
 }
 
-// transactInLane is for transactions that run side by side. Each locks a node of its lane instead of
-// the lease's, and then checks the lease. Whatever takes the right to write away locks every lane first.
+// transactInLane is for transactions that run side by side, which would queue if all locked the lease's
+// node. So each runs in a numbered lane, locks that lane's node, and then checks the lease. Whoever takes
+// the lease over locks every lane first, and so waits for the batches that are under way.
 func (w *Writer) transactInLane(ctx context.Context, lane int, spans []span) error {
 	return w.guarded(ctx, "enter lane", with(w.leaseParams(), "lane", lane), spans)
 }
@@ -34,8 +35,7 @@ func (w *Writer) guarded(ctx context.Context, guard string, parameters params, s
 				return err
 			}
 			if count != nil && as[int64](count) != int64(s.to-s.from) {
-				return fmt.Errorf("only %d of %d rows found their place in the graph, so something that was loaded has been deleted by hand; "+
-					"load the files again with --force", count, s.to-s.from)
+				return fmt.Errorf("%d rows were sent and %d found their place, so %w; 'stakegraph run --force' mends it", s.to-s.from, count, errMissing)
 			}
 		}
 		return nil
@@ -69,7 +69,7 @@ func (db *DB) attempt(ctx context.Context, timeout time.Duration, work func(runn
 	}
 	err = work(func(statement string, parameters params) (first any, err error) {
 		started := time.Now()
-		result, err := tx.Run(ctx, statement, parameters)
+		result, err := tx.Run(ctx, statement, db.withShared(parameters))
 		if err == nil {
 			err = db.drain(ctx, result, started, func(values []any) { first = values[0] })
 		}

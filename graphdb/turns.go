@@ -12,11 +12,11 @@ import (
 	"github.com/stakegraph/stakegraph/result"
 )
 
-// Epoch identifies the writer's lease, for others to [DB.Join].
+// Epoch returns the number of the writer's lease, for others to [DB.Join].
 func (w *Writer) Epoch() int64 { return w.epoch }
 
 // Join returns a writer under a lease that a workflow has taken, and that one of its workers keeps.
-// Several may exist at once, so each writes only inside [Writer.InTurn].
+// Several workers may share it, so they take turns: each writes only inside [Writer.InTurn].
 func (db *DB) Join(epoch int64, options WriteOptions) *Writer {
 	return &Writer{
 		DB: db, rules: options, epoch: epoch, runID: cmp.Or(options.Workflow, rand.Text()),
@@ -27,7 +27,8 @@ func (db *DB) Join(epoch int64, options WriteOptions) *Writer {
 
 func turnName(task string, attempt int) string { return fmt.Sprintf("%s #%d", task, attempt) }
 
-// Supersede stops every earlier attempt at a task from writing, whether or not it has begun to. Attempts count from 1.
+// Supersede is for a task that Temporal retries. An earlier attempt may still be running, so its name
+// is recorded and its writes are refused. Attempts count from 1.
 func (w *Writer) Supersede(ctx context.Context, task string, attempt int) error {
 	var earlier []string
 	for number := 1; number < attempt; number++ {
@@ -39,8 +40,8 @@ func (w *Writer) Supersede(ctx context.Context, task string, attempt int) error 
 	return w.transact(ctx, whole([]write{once("supersede", params{"turns": earlier})}))
 }
 
-// InTurn waits until no other writer of the lease is writing, and runs work. A turn that falls
-// silent for as long as a lease lasts goes to the next, and each transaction checks that it has not.
+// InTurn waits until no other worker is writing, and runs work. A worker that stays silent for as
+// long as a lease lasts loses its turn to the next, and its later transactions are refused.
 func (w *Writer) InTurn(ctx context.Context, task string, attempt int, work func() error) error {
 	w.turn = turnName(task, attempt)
 	defer func() { w.turn = "" }()

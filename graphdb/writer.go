@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/stakegraph/stakegraph/cypher"
+	"github.com/stakegraph/stakegraph/ledger"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/result"
 )
@@ -35,8 +36,7 @@ type Writer struct {
 	lanes     int
 	stopLease func()
 
-	inventory *market.Inventory
-	pulled    *pulled
+	ledger    *ledger.Ledger // nil until it is needed
 	snapshot  *market.Snapshot
 	published map[string]*result.Result // the last of each job
 }
@@ -62,7 +62,7 @@ func (db *DB) Write(ctx context.Context, options WriteOptions) (*Writer, error) 
 
 	run := params{"id": w.runID, "command": options.Command, "version": options.Version}
 	err = w.transact(ctx, whole([]write{once("start run", params{"run": run, "keep": options.KeepRuns - 1})}))
-	if err == nil && len(state.UnfinishedJobs) > 0 {
+	if err == nil && len(state.UnfinishedJobs) > 0 && !state.Outdated {
 		err = w.dropUnfinishedPast(ctx)
 	}
 	if err != nil {
@@ -89,14 +89,6 @@ func (w *Writer) Finish(ctx context.Context, failure error, seconds map[string]f
 // tidying returns a context for what must be written even after an interruption.
 func tidying(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithTimeout(context.WithoutCancel(ctx), 20*time.Second)
-}
-
-// Inventory says what is loaded.
-func (w *Writer) Inventory(ctx context.Context) (_ *market.Inventory, err error) {
-	if w.inventory == nil {
-		w.inventory, err = w.DB.Inventory(ctx)
-	}
-	return w.inventory, err
 }
 
 // Run is the record of one command that wrote.

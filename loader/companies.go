@@ -4,152 +4,57 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
+	"github.com/stakegraph/stakegraph/loader/internal/layouts"
 	"github.com/stakegraph/stakegraph/market"
 )
 
-type companyRow struct {
-	place
-	stock  int32
-	date   market.Date
-	fields [4]string // the values of companyRoles
+func companiesKind() kind {
+	return kind{read: readCompanies, Kind: layouts.Kind{
+		Name:  market.KindCompanies,
+		Roles: []layouts.Role{layouts.RoleStock, layouts.RoleName, layouts.RoleFullName, layouts.RoleSector, layouts.RoleCUSIP, layouts.RoleDate},
+		Needs: [][]layouts.Role{{layouts.RoleStock, layouts.RoleFullName, layouts.RoleName}},
+		Hinted: func(l *layouts.Layout) bool {
+			return describesCompanies(l) && (l.NumericColumns() == 0 || !l.Has(layouts.RoleDate))
+		},
+	}}
 }
 
-var companyRoles = [4]role{roleName, roleFullName, roleSector, roleCUSIP}
+// describesCompanies reports whether a table says more about a company than which one it is.
+func describesCompanies(l *layouts.Layout) bool {
+	return l.Has(layouts.RoleSector, layouts.RoleFullName) || l.Has(layouts.RoleStock) && l.Has(layouts.RoleName) ||
+		l.Has(layouts.RoleCUSIP) && l.Column(layouts.RoleStock).Trait != layouts.NineLong
+}
 
-func (in *input) readCompanies(ctx context.Context) error {
-	type part struct {
-		rows   []companyRow
-		stocks stockList
+func readCompanies(ctx context.Context, in *input) (*market.Rows, error) {
+	stockAt, dateAt := in.Column(layouts.RoleStock).Index, in.Column(layouts.RoleDate).Index
+	nameAt, fullNameAt := in.Column(layouts.RoleName).Index, in.Column(layouts.RoleFullName).Index
+	sectorAt, cusipAt := in.Column(layouts.RoleSector).Index, in.Column(layouts.RoleCUSIP).Index
+	var columns []market.Column
+	for _, name := range []string{market.ColumnName, market.ColumnFullName, market.ColumnSector, market.ColumnCUSIP} {
+		columns = append(columns, market.TextColumn(name, nil))
 	}
-	stock, date := in.column(roleStock), in.column(roleDate).index
-	var columns [4]int
-	for i, r := range companyRoles {
-		columns[i] = in.column(r).index
-	}
-	parts, err := scan(ctx, in, func(rows int) *part {
-		p := &part{rows: make([]companyRow, 0, rows)}
-		p.stocks.reserve(rows)
-		return p
-	}, func(c *cursor, p *part) {
-		at, ok := c.stockOf(&p.stocks, stock.index)
-		if !ok {
+	rows, err := in.scan(ctx, columns, func(c *cursor) {
+		stock := c.stockIn(stockAt)
+		if stock == nil {
 			return
 		}
-		row := companyRow{place: place{in.file, int32(c.row.Line)}, stock: at, date: c.date(c.row.Cell(date), date)}
-		for i, index := range columns {
-			row.fields[i] = c.text(index)
+		cusip := c.text(cusipAt)
+		if cusip != "" {
+			cusip = market.WithZeros(market.StockID(cusip), cusipLength)
 		}
-		if own := p.stocks.names[at]; own != "" {
-			row.fields[0], row.fields[1] = cmp.Or(row.fields[0], own), own
+		c.addRow(c.addStock(stock, "", ""), c.date(c.row.Cell(dateAt), dateAt))
+		for i, text := range []string{cmp.Or(c.text(nameAt), stock.name), cmp.Or(stock.name, c.text(fullNameAt)), c.text(sectorAt), cusip} {
+			c.checkLength(text)
+			c.addText(i, text)
 		}
-		if cusip := &row.fields[3]; *cusip != "" {
-			*cusip = withZeros(market.StockID(*cusip), 9)
-		}
-		p.stocks.used[at], p.rows = true, append(p.rows, row)
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	in.file.numberStocks(listsOf(parts, func(p *part) *stockList { return &p.stocks }), stock.trait)
-	dates := map[market.Date]bool{}
-	in.file.companies = make([]companyRow, 0, in.file.Rows)
-	for _, p := range parts {
-		for _, row := range p.rows {
-			row.stock, dates[row.date] = p.stocks.position[row.stock], true
-			in.file.companies = append(in.file.companies, row)
-		}
-	}
-	in.file.setDates(dates)
-	return nil
-}
-
-// mergeCompanies joins the rows of companies tables, and names the other companies as other tables do.
-func mergeCompanies(files []*file) (market.Companies, error) {
-	files = slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return len(f.companies)+len(f.mentions) == 0 })
-	ids, positions := mergeStocks(files)
-	rows, mentions := make([][]companyRow, len(ids)), make([][]mention, len(ids))
-	for i, f := range files {
-		for at, row := range f.companies {
-			addTo(&rows[positions[i][row.stock]], f.companies, at)
-		}
-		for at, m := range f.mentions {
-			addTo(&mentions[positions[i][m.stock]], f.mentions, at)
-		}
-	}
-	companies := slices.Grow(market.Companies(nil), len(ids))
-	for i, id := range ids {
-		if len(rows[i])+len(mentions[i]) == 0 {
-			continue
-		}
-		company, err := declare(id, rows[i])
-		if err != nil {
-			return nil, err
-		}
-		name, nameDate := commonestName(mentions[i], func(m mention) string { return m.name })
-		fullName, fullNameDate := commonestName(mentions[i], func(m mention) string { return m.fullName })
-		company.Name, company.FullName = cmp.Or(company.Name, name), cmp.Or(company.FullName, fullName)
-		if !company.Declared {
-			company.NameDate = max(nameDate, fullNameDate)
-		}
-		if company.Declared || company.Name+company.FullName != "" {
-			companies = append(companies, company)
-		}
-	}
-	return companies, nil
-}
-
-// addTo adds an item to a group. Most groups have one, which stays where it is.
-func addTo[T any](group *[]T, items []T, at int) {
-	if *group == nil {
-		*group = items[at : at+1 : at+1]
-	} else {
-		*group = append(*group, items[at])
-	}
-}
-
-// declare gives a company each field's newest value. Rows of one date must not disagree.
-func declare(id string, rows []companyRow) (market.Company, error) {
-	slices.SortStableFunc(rows, func(a, b companyRow) int { return cmp.Compare(b.date, a.date) })
-	var fields [4]string
-	var from [4]*companyRow
-	for i := range rows {
-		row := &rows[i]
-		if i > 0 {
-			row.count(merged("describes the same company as another row"))
-		}
-		for f, value := range row.fields {
-			switch {
-			case fields[f] == "":
-				fields[f], from[f] = value, row
-			case value == "" || row.date != from[f].date:
-			case market.HolderID(value) == market.HolderID(fields[f]):
-				fields[f] = min(fields[f], value)
-			default:
-				return market.Company{}, row.conflict(from[f].place, "the %s of %s is %q here and %q in %s; keep one", companyRoles[f], id, value, fields[f])
-			}
-		}
-	}
-	return market.Company{ID: id, Name: fields[0], FullName: fields[1], Sector: fields[2], CUSIP: fields[3], Declared: len(rows) > 0}, nil
-}
-
-// commonestName returns the commonest name at the newest date that has one, ties broken alphabetically.
-func commonestName(mentions []mention, nameOf func(mention) string) (best string, newest market.Date) {
-	slices.SortFunc(mentions, func(a, b mention) int {
-		return cmp.Or(cmp.Compare(b.date, a.date), strings.Compare(nameOf(a), nameOf(b)))
+	// A table says nothing about a field that it has no column for, unless names stand in for its codes.
+	rows.Columns = slices.DeleteFunc(rows.Columns, func(column market.Column) bool {
+		return !in.Has(layouts.Role(column.Name)) && layouts.CountFilled(column.Texts) == 0
 	})
-	var most, rows int32
-	for i, m := range mentions {
-		if best != "" && m.date < newest {
-			break
-		}
-		if i > 0 && nameOf(m) != nameOf(mentions[i-1]) {
-			rows = 0
-		}
-		if rows += m.rows; rows > most && nameOf(m) != "" {
-			best, newest, most = nameOf(m), m.date, rows
-		}
-	}
-	return best, newest
+	return rows, nil
 }

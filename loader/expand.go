@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stakegraph/stakegraph/loader/internal/formats"
 	"github.com/stakegraph/stakegraph/market"
 )
 
@@ -56,7 +57,7 @@ func expandOne(path string) (files []string, err error) {
 		if matches, err = filepath.Glob(path); err != nil {
 			return nil, err
 		}
-		matches = slices.DeleteFunc(matches, func(match string) bool { return isHidden(filepath.Base(match)) })
+		matches = slices.DeleteFunc(matches, func(match string) bool { return formats.IsHidden(filepath.Base(match)) })
 	}
 	for _, match := range matches {
 		if files, err = appendTables(files, match); err != nil {
@@ -77,23 +78,12 @@ func appendTables(files []string, root string) ([]string, error) {
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && path != root && (isHidden(entry.Name()) || strings.HasPrefix(entry.Name(), "stakegraph-")):
+		case entry.IsDir() && path != root && (formats.IsHidden(entry.Name()) || strings.HasPrefix(entry.Name(), "stakegraph-")):
 			return filepath.SkipDir
-		case !entry.IsDir() && isTableName(entry.Name()):
+		case !entry.IsDir() && formats.IsTableName(entry.Name()):
 			files = append(files, filepath.Clean(path))
 		}
 		return nil
 	})
 	return files, err
-}
-
-// isTableName includes .xls, so that such a file gets a message and is not passed over.
-func isTableName(path string) bool {
-	return !slices.ContainsFunc(strings.Split(path, "/"), isHidden) &&
-		hasExtension(path, ".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".xls", ".parquet", ".pq", ".gz", ".zip")
-}
-
-// isHidden includes the lock files of Excel and the resource folders in zips made on a Mac.
-func isHidden(name string) bool {
-	return strings.HasPrefix(name, ".") && name != "." || strings.HasPrefix(name, "~$") || name == "__MACOSX"
 }

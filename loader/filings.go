@@ -1,7 +1,6 @@
 package loader
 
 import (
-	"cmp"
 	"context"
 	"path"
 	"path/filepath"
@@ -10,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/stakegraph/stakegraph/loader/internal/formats"
+	"github.com/stakegraph/stakegraph/loader/internal/layouts"
 	"github.com/stakegraph/stakegraph/loader/internal/values"
 	"github.com/stakegraph/stakegraph/market"
 )
@@ -26,8 +26,9 @@ type quarter map[string]formats.Source
 
 func (q quarter) file(name string) formats.Source { return q[strings.ToUpper(name)] }
 
-// separate13F takes out of the sources every zip or folder that holds a 13F data set.
-func separate13F(sources []formats.Source) (quarters []quarter, rest []formats.Source, err error) {
+// separate13F finds every zip or folder that holds a 13F data set. Of a set's files it leaves only
+// INFOTABLE.tsv among the sources, and it returns the sets by the name of that source.
+func separate13F(sources []formats.Source) (rest []formats.Source, quarters map[string]quarter, err error) {
 	needed := []string{submissionFile, coverFile, positionsFile}
 	others := strings.Fields("OTHERMANAGER.TSV OTHERMANAGER2.TSV SIGNATURE.TSV SUMMARYPAGE.TSV")
 	byFolder := map[string]quarter{}
@@ -38,128 +39,116 @@ func separate13F(sources []formats.Source) (quarters []quarter, rest []formats.S
 			if byFolder[folder] == nil {
 				byFolder[folder] = quarter{}
 			}
-			byFolder[folder][name] = source
-		} else {
-			rest = append(rest, source)
-		}
-	}
-	rest = slices.DeleteFunc(rest, func(source formats.Source) bool {
-		folder, name := path.Split(filepath.ToSlash(source.Name))
-		return byFolder[folder] != nil && slices.Contains(others, strings.ToUpper(name))
-	})
-	for _, folder := range sortedKeys(byFolder) {
-		for _, name := range needed {
-			if byFolder[folder].file(name).Name == "" {
-				return nil, nil, complaint(path.Clean(folder), 0, "the 13F data set lacks %s; load the SEC's zip, or a folder with %s", name, strings.Join(needed, ", "))
+			if byFolder[folder][name] = source; !strings.EqualFold(name, positionsFile) {
+				continue
 			}
 		}
-		quarters = append(quarters, byFolder[folder])
+		rest = append(rest, source)
 	}
-	return quarters, rest, nil
-}
-
-// filing is one manager's report, or an amendment of it.
-type filing struct {
-	accession     string
-	quarter       int
-	manager       market.Holder
-	period, filed market.Date
-	number        int         // of the amendment
-	amends        market.Mode // Ask for an original
-	covered       bool
-	replaced      bool
-}
-
-// read13F reads the data sets together, since one quarter's may amend another's filings.
-func (r *reader) read13F(ctx context.Context, quarters []quarter) (files []*file, amendments map[market.Report]market.Mode, err error) {
-	filings := map[string]*filing{}
-	for i, q := range quarters {
-		if err := readFilings(ctx, q, i, filings); err != nil {
-			return nil, nil, err
+	quarters = map[string]quarter{}
+	for _, folder := range sortedKeys(byFolder) {
+		q := byFolder[folder]
+		for _, name := range needed {
+			if q.file(name).Name == "" {
+				return nil, nil, market.Complaint(path.Clean(folder), 0, "the 13F data set lacks %s; load the SEC's zip, or a folder with %s", name, strings.Join(needed, ", "))
+			}
 		}
+		quarters[q.file(positionsFile).Name] = q
 	}
-	amendments = applyAmendments(filings)
-	for i, q := range quarters {
-		f, err := readPositions(ctx, q.file(positionsFile), i, filings)
-		if err != nil {
-			return nil, nil, err
-		}
-		files = append(files, f)
-		r.advance(q.file(submissionFile).Size + q.file(coverFile).Size + q.file(positionsFile).Size)
-	}
-	return files, amendments, nil
+	return slices.DeleteFunc(rest, func(source formats.Source) bool {
+		folder, name := path.Split(filepath.ToSlash(source.Name))
+		name = strings.TrimSuffix(strings.ToUpper(name), ".GZ")
+		second := strings.EqualFold(name, positionsFile) && quarters[source.Name] == nil // as where it is there both packed and not
+		return byFolder[folder] != nil && (second || slices.Contains(others, name))
+	}), quarters, nil
 }
 
-func readFilings(ctx context.Context, q quarter, position int, filings map[string]*filing) error {
-	source := q.file(submissionFile)
-	err := eachRecord(ctx, source, "ACCESSION_NUMBER SUBMISSIONTYPE CIK FILING_DATE PERIODOFREPORT", func(line int, fields []string) error {
-		if filings[fields[0]] != nil || !strings.HasPrefix(strings.ToUpper(fields[1]), "13F-HR") { // a notice lists no holdings
+// read returns a data set as one table of holdings.
+func (q quarter) read(ctx context.Context) ([]*file, error) {
+	source, digest := q.file(positionsFile).Hashed()
+	submissions, submissionsDigest := q.file(submissionFile).Hashed()
+	covers, coversDigest := q.file(coverFile).Hashed()
+	f := newFile(&formats.Table{Name: source.Name, Format: formats.Text, Encoding: "UTF-8", Separator: '\t'})
+	f.Kind, f.Layout = market.KindHoldings, layouts.Shape13F
+	f.Mapping = []Mapped{
+		{"holder", "FILINGMANAGER_NAME"}, {"holder_id", "CIK"}, {"date", "PERIODOFREPORT"},
+		{"stock", "CUSIP"}, {"name", "NAMEOFISSUER"}, {"shares", "SSHPRNAMT"}, {"value", "VALUE"},
+	}
+	filings, err := readFilings(ctx, submissions, covers)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := readPositions(ctx, source, filings, f)
+	if err != nil {
+		return nil, err
+	}
+	if f.Rows == 0 {
+		f.unread = market.Complaint(f.Name, 0, "it has no rows")
+	}
+	f.reading.With = map[string]string{submissionFile: submissionsDigest(), coverFile: coversDigest()}
+	return []*file{f}, f.setRows(rows, source, digest())
+}
+
+// filingList is the filings of a data set that list holdings. The ledger decides which of them count,
+// since another data set may amend them.
+type filingList struct {
+	filings   []market.Filing
+	managers  []market.Spelling // beside them
+	positions map[string]int32  // by accession number
+}
+
+func readFilings(ctx context.Context, submissions, covers formats.Source) (*filingList, error) {
+	submitted, err := readSubmissions(ctx, submissions)
+	if err != nil {
+		return nil, err
+	}
+	list := &filingList{positions: map[string]int32{}}
+	return list, eachRecord(ctx, covers, "ACCESSION_NUMBER FILINGMANAGER_NAME AMENDMENTTYPE AMENDMENTNO", func(line int, fields []string) error {
+		filing, known := submitted[fields[0]]
+		if !known {
+			return nil
+		}
+		delete(submitted, filing.Accession)
+		filing.Number, _ = strconv.Atoi(fields[3])
+		switch strings.ToUpper(fields[2]) {
+		case "RESTATEMENT":
+			filing.Amends = market.Replace
+		case "NEW HOLDINGS":
+			filing.Amends = market.Merge
+		}
+		manager := market.Spelling{ID: filing.Manager, Name: secText(fields[1])}
+		list.positions[filing.Accession] = int32(len(list.filings))
+		list.filings, list.managers = append(list.filings, filing), append(list.managers, manager)
+		return checkLength(covers.Name, line, manager.Name)
+	})
+}
+
+// readSubmissions returns the filings by accession number, without the notices, which list no holdings.
+func readSubmissions(ctx context.Context, source formats.Source) (map[string]market.Filing, error) {
+	filings := map[string]market.Filing{}
+	return filings, eachRecord(ctx, source, "ACCESSION_NUMBER SUBMISSIONTYPE CIK FILING_DATE PERIODOFREPORT", func(line int, fields []string) error {
+		if _, twice := filings[fields[0]]; twice || !strings.HasPrefix(strings.ToUpper(fields[1]), "13F-HR") {
 			return nil
 		}
 		filed, period := values.ParseDate(fields[3]), values.ParseDate(fields[4])
 		if !filed.Certain() || !period.Certain() || !values.Digits(fields[2]) {
-			return complaint(source.Name, line, "the filing needs a CIK and two dates such as 31-DEC-2024, and has %q, %q and %q", fields[2], fields[3], fields[4])
+			return market.Complaint(source.Name, line, "the filing needs a CIK and two dates such as 31-DEC-2024, and has %q, %q and %q", fields[2], fields[3], fields[4])
 		}
-		f := &filing{accession: strings.Clone(fields[0]), quarter: position, filed: filed[0], period: period[0]}
-		f.manager.ID = market.IDPrefix + withZeros(strings.TrimLeft(fields[2], "0"), 10)
-		filings[f.accession] = f
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	source = q.file(coverFile)
-	return eachRecord(ctx, source, "ACCESSION_NUMBER FILINGMANAGER_NAME AMENDMENTTYPE AMENDMENTNO", func(_ int, fields []string) error {
-		if f := filings[fields[0]]; f != nil && f.quarter == position {
-			f.covered, f.manager.Name = true, strings.Clone(secText(fields[1]))
-			f.number, _ = strconv.Atoi(fields[3])
-			switch strings.ToUpper(fields[2]) {
-			case "RESTATEMENT":
-				f.amends = market.Replace
-			case "NEW HOLDINGS":
-				f.amends = market.Merge
-			}
-		}
-		return nil
+		const cikLength = 10
+		accession, manager := strings.Clone(fields[0]), market.IDPrefix+market.WithZeros(strings.TrimLeft(fields[2], "0"), cikLength)
+		filings[accession] = market.Filing{Accession: accession, Manager: manager, Period: period[0], Filed: filed[0]}
+		return checkLength(source.Name, line, manager)
 	})
 }
 
 func secText(text string) string { return nameIn(strings.ToValidUTF8(text, "")) }
-
-// applyAmendments marks the filings that a later original or restatement replaces, and says of each
-// amended report whether what remains is the whole of it or an addition.
-func applyAmendments(filings map[string]*filing) (modes map[market.Report]market.Mode) {
-	byReport := map[market.Report][]*filing{}
-	for _, f := range filings {
-		report := market.Report{Owner: f.manager.ID, Portfolio: true, Date: f.period}
-		byReport[report] = append(byReport[report], f)
-	}
-	for report, chain := range byReport {
-		slices.SortFunc(chain, func(a, b *filing) int {
-			return cmp.Or(cmp.Compare(b.filed, a.filed), cmp.Compare(b.number, a.number), strings.Compare(b.accession, a.accession))
-		})
-		mode := market.Merge
-		for _, f := range chain {
-			if f.replaced = mode != market.Merge; !f.replaced {
-				mode = f.amends
-			}
-		}
-		if mode != market.Ask {
-			if modes == nil {
-				modes = map[market.Report]market.Mode{}
-			}
-			modes[report] = mode
-		}
-	}
-	return modes
-}
 
 // secColumns finds the named columns in a header.
 func secColumns(source formats.Source, header formats.Row, names string) (indexes []int, err error) {
 	for name := range strings.FieldsSeq(names) {
 		at := slices.IndexFunc(header.Cells, func(text string) bool { return strings.EqualFold(text, name) })
 		if at < 0 {
-			return nil, complaint(source.Name, header.Line, "the column %s is missing; 13F files must be as the SEC publishes them, in UTF-8 with tabs", name)
+			return nil, market.Complaint(source.Name, header.Line, "the column %s is missing; 13F files must be as the SEC publishes them, in UTF-8 with tabs", name)
 		}
 		indexes = append(indexes, at)
 	}

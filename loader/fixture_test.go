@@ -2,17 +2,20 @@ package loader
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"math"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/klauspost/compress/zip"
 	"github.com/stretchr/testify/require"
 	"github.com/xuri/excelize/v2"
 
+	"github.com/stakegraph/stakegraph/ledger"
 	"github.com/stakegraph/stakegraph/market"
 )
 
@@ -29,9 +32,35 @@ func (f files) save(t *testing.T) string {
 	return dir
 }
 
+// load reads a path into an empty ledger, and returns all that the ledger then has.
+func load(ctx context.Context, path string, opts Options) (*market.Dataset, *Summary, error) {
+	found, err := Read(ctx, []string{path}, opts)
+	if err != nil {
+		return nil, nil, err
+	}
+	return merge(ctx, found)
+}
+
+func merge(ctx context.Context, found *Files) (*market.Dataset, *Summary, error) {
+	change, err := ledger.New().Load(ctx, found.Inputs, ledger.Rules{Now: time.Now()})
+	if err != nil {
+		return nil, nil, err
+	}
+	data, err := change.Ledger.Pull(ctx, market.Selection{Kinds: market.Kinds(), To: market.Latest})
+	return data, found.Summary(change.Tallies, change.Warnings), err
+}
+
+// inputs returns the tables as they are before the merge.
+func (f files) inputs(t *testing.T, opts Options) []*market.Input {
+	t.Helper()
+	found, err := Read(t.Context(), []string{f.save(t)}, opts)
+	require.NoError(t, err)
+	return found.Inputs
+}
+
 func (f files) read(t *testing.T, opts Options) (*market.Dataset, *Summary) {
 	t.Helper()
-	data, summary, err := Read(t.Context(), []string{f.save(t)}, opts)
+	data, summary, err := load(t.Context(), f.save(t), opts)
 	require.NoError(t, err)
 	return data, summary
 }
@@ -40,7 +69,7 @@ func (f files) read(t *testing.T, opts Options) (*market.Dataset, *Summary) {
 func (f files) refusal(t *testing.T, opts Options) string {
 	t.Helper()
 	dir := f.save(t)
-	_, _, err := Read(t.Context(), []string{dir}, opts)
+	_, _, err := load(t.Context(), dir, opts)
 	require.ErrorAs(t, err, new(*market.InputError))
 	return strings.ReplaceAll(err.Error(), dir+string(filepath.Separator), "")
 }
@@ -94,7 +123,9 @@ func describe(data *market.Dataset) string {
 		add(h.Holders[row.Holder].ID, h.Stocks[row.Stock], row.Date, row.Shares, row.Percent, row.Value)
 	}
 	for _, c := range data.Companies {
-		add(c.ID+":", c.Name, c.FullName, c.Sector, c.CUSIP)
+		if c.Declared || c.Name+c.FullName != "" {
+			add(c.ID+":", c.Name, c.FullName, c.Sector, c.CUSIP)
+		}
 	}
 	for stock, id := range data.Prices.Stocks {
 		for day, value := range data.Prices.Closes[stock] {
@@ -151,15 +182,6 @@ func columns(pairs ...string) Options {
 		opts.Columns[pairs[i]] = pairs[i+1]
 	}
 	return opts
-}
-
-func casesOf(summary *Summary, code string) []string {
-	for _, warning := range summary.Warnings {
-		if warning.Code == code {
-			return warning.Cases
-		}
-	}
-	return nil
 }
 
 func counts(f FileSummary) [4]int { return [4]int{f.Rows, f.Used, f.Merged, f.Skipped} }

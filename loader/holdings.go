@@ -4,194 +4,141 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"strings"
-	"time"
+	"slices"
 
-	"github.com/zeebo/xxh3"
-
+	"github.com/stakegraph/stakegraph/loader/internal/layouts"
 	"github.com/stakegraph/stakegraph/loader/internal/values"
 	"github.com/stakegraph/stakegraph/market"
 )
 
-// entry is a holding as one row gave it.
-type entry struct {
-	holder, stock int32
-	date          market.Date
-	announced     market.Date
-	class         uint32 // a hash of the share class, or 0
-	line          int32
-	amounts
+func holdingsKind() kind {
+	return kind{read: readHoldings, numbers: []layouts.Role{layouts.RoleShares, layouts.RolePercent, layouts.RoleValue}, Kind: layouts.Kind{
+		Name: market.KindHoldings,
+		Roles: []layouts.Role{
+			layouts.RoleHolder, layouts.RoleHolderID, layouts.RoleStock, layouts.RoleDate, layouts.RoleAnnounced, layouts.RoleShares,
+			layouts.RolePercent, layouts.RoleValue, layouts.RoleClass, layouts.RoleName, layouts.RoleFullName,
+		},
+		Needs:    [][]layouts.Role{{layouts.RoleHolder, layouts.RoleHolderID}, {layouts.RoleStock, layouts.RoleFullName, layouts.RoleName}},
+		OneStock: true,
+		Shown:    func(l *layouts.Layout) bool { return l.Has(layouts.RoleHolder, layouts.RoleHolderID) },
+	}}
 }
 
-type amounts struct{ shares, percent, value float64 }
+// The positions of the columns that holdings are read into.
+const (
+	sharesColumn = iota
+	percentColumn
+	valueColumn
+	classColumn
+	announcedColumn
+)
 
-// holdingRows is the holdings of one part of a table.
-type holdingRows struct {
-	entries   []entry
-	stocks    stockList
-	holders   []market.Holder // each spelling that entries refer to
-	portfolio bool
+// holderColumns are the table's columns that describe one holder. A row may have several holders.
+type holderColumns struct{ holder, id, shares, percent, value, class *layouts.Column }
 
-	byText     map[string]int32
-	classes    map[string]uint32
-	classText  string
-	class      uint32
-	largest    float64 // of the stakes written without a percent sign
-	largestRow int
+// bareStake is a stake that was written without a percent sign.
+type bareStake struct {
+	value float64
+	line  int
 }
 
-// holderColumns are the columns that describe one holder in a row.
-type holderColumns struct{ holder, id, shares, percent, value, class *column }
-
-func (in *input) readHoldings(ctx context.Context) error {
-	var holders []holderColumns
-	for _, rank := range in.ranks() {
-		h := holderColumns{in.ranked(roleHolder, rank), in.ranked(roleHolderID, rank), in.ranked(roleShares, rank),
-			in.ranked(rolePercent, rank), in.ranked(roleValue, rank), in.ranked(roleClass, rank)}
-		if h.percent.shift = 0; in.opts.PercentUnit == "fraction" || in.opts.PercentUnit == "" && h.percent.trait == inFraction {
-			h.percent.shift = 2
+func (in *input) holderColumns() (holders []holderColumns) {
+	for _, rank := range in.Ranks() {
+		h := holderColumns{
+			in.Ranked(layouts.RoleHolder, rank), in.Ranked(layouts.RoleHolderID, rank), in.Ranked(layouts.RoleShares, rank),
+			in.Ranked(layouts.RolePercent, rank), in.Ranked(layouts.RoleValue, rank), in.Ranked(layouts.RoleClass, rank),
+		}
+		if h.percent.Shift = 0; in.opts.PercentUnit == "fraction" || in.opts.PercentUnit == "" && h.percent.Trait == layouts.InFraction {
+			h.percent.Shift = 2
 		}
 		holders = append(holders, h)
 	}
-	stock, date, announced := in.column(roleStock), in.column(roleDate), in.column(roleAnnounced).index
-	name, fullName := in.column(roleName).index, in.column(roleFullName).index
-	latest := market.DateOf(time.Now()) + 1 // it is tomorrow somewhere
-	parts, err := scan(ctx, in, func(rows int) *holdingRows {
-		return &holdingRows{entries: make([]entry, 0, rows), holders: make([]market.Holder, 0, rows), byText: make(map[string]int32, rows), classes: map[string]uint32{}}
-	}, func(c *cursor, part *holdingRows) {
-		e, found := entry{line: int32(c.row.Line)}, 0
-		var ok bool
-		if e.stock, ok = c.stockOf(&part.stocks, stock.index); !ok {
+	return holders
+}
+
+func readHoldings(ctx context.Context, in *input) (*market.Rows, error) {
+	holders, date := in.holderColumns(), in.Column(layouts.RoleDate)
+	stockAt, announcedAt := in.Column(layouts.RoleStock).Index, in.Column(layouts.RoleAnnounced).Index
+	nameAt, fullNameAt := in.Column(layouts.RoleName).Index, in.Column(layouts.RoleFullName).Index
+	largest := make([]bareStake, len(in.table.Parts))
+	rows, err := in.scan(ctx, []market.Column{
+		{Name: market.ColumnShares}, {Name: market.ColumnPercent}, {Name: market.ColumnValue},
+		market.TextColumn(market.ColumnClass, nil), market.DateColumn(market.ColumnAnnounced, nil),
+	}, func(c *cursor) {
+		stock, found := c.stockIn(stockAt), 0
+		if stock == nil {
 			return
 		}
 		for i := range holders {
 			h := &holders[i]
-			if e.holder, ok = part.addHolder(c.row.Cell(h.holder.index), c.row.Cell(h.id.index)); !ok {
+			holder, ok := c.holderIn(h.holder.Index, h.id.Index)
+			if !ok {
 				continue
 			}
-			e.date = cmp.Or(c.date(c.row.Cell(date.index), date.index), h.holder.date, in.opts.AsOf)
-			if e.announced = c.date(c.row.Cell(announced), announced); e.date > latest {
-				c.fail("the holding is dated %s, which is in the future", e.date)
-			}
-			part.addAmounts(c, h, e)
 			found++
+			day := c.orAsOf(cmp.Or(c.date(c.row.Cell(date.Index), date.Index), h.holder.Date))
+			c.addRow(c.addStock(stock, c.row.Cell(nameAt), c.row.Cell(fullNameAt)), day)
+			c.out.Holder = append(c.out.Holder, holder)
+			c.addDate(announcedColumn, c.date(c.row.Cell(announcedAt), announcedAt))
+			c.addAmounts(h, &largest[c.part])
 		}
 		if found == 0 {
 			c.skip(lost("no holder"))
-			return
+		} else {
+			c.rows += found - 1
 		}
-		c.rows += found - 1
-		part.stocks.use(e.stock, e.date, c.text(name), c.text(fullName))
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	in.file.setHoldings(parts, stock.trait, date.trait == lastFiling)
-	return in.checkPercentUnit(parts, holders[0].percent)
+	oneSnapshot := date.Trait == layouts.LastFiling && rows.Len() > 0
+	if oneSnapshot { // each row has its holder's last filing date, and all of them hold at the newest
+		rows.Columns[announcedColumn].Dates, rows.Date = rows.Date, slices.Repeat([]market.Date{slices.Max(rows.Date)}, rows.Len())
+	}
+	rows.Columns = slices.DeleteFunc(rows.Columns, func(column market.Column) bool {
+		return !in.Has(layouts.Role(column.Name)) && (column.Name != market.ColumnAnnounced || !oneSnapshot)
+	})
+	return rows, in.checkPercentUnit(slices.MaxFunc(largest, func(a, b bareStake) int { return cmp.Compare(a.value, b.value) }), holders[0].percent)
 }
 
-func (part *holdingRows) addHolder(name, id string) (at int32, ok bool) {
-	key := name
-	if id != "" {
-		key += "\x00" + id
-	}
-	if at, ok = part.byText[key]; ok {
-		return at, true
-	}
-	holder := holderNamed(nameIn(name), nameIn(id))
-	if holder.ID == "" || id == "" && isTotal(name) {
-		return 0, false
-	}
-	at = int32(len(part.holders))
-	part.byText[key], part.holders = at, append(part.holders, holder)
-	return at, true
-}
-
-func holderNamed(name, id string) market.Holder {
-	if id == "" {
-		return market.Holder{ID: market.HolderID(name), Name: name}
-	}
-	if whole, ok := strings.CutSuffix(id, ".0"); ok && values.Digits(whole) { // it passed through a float column
-		id = whole
-	}
-	return market.Holder{ID: market.IDPrefix + strings.TrimPrefix(id, "'"), Name: name}
-}
-
-func (part *holdingRows) addAmounts(c *cursor, h *holderColumns, e entry) {
-	e.shares, e.value = c.amount(h.shares).Value, c.amount(h.value).Value
+func (c *cursor) addAmounts(h *holderColumns, largest *bareStake) {
+	c.addNumber(sharesColumn, c.amount(h.shares).Value)
+	c.addNumber(valueColumn, c.amount(h.value).Value)
 	stake := c.amount(h.percent)
 	const roundedWhole = 100.01
-	if e.percent = min(stake.Value, 100); stake.Value > roundedWhole {
-		c.failCell(c.row.Cell(h.percent.index), h.percent.index, "is a stake of more than 100%; correct it, or check the column and --percent-unit")
+	if stake.Value > roundedWhole {
+		c.failCell(c.row.Cell(h.percent.Index), h.percent.Index, "is a stake of more than 100%; correct it, or check the column and --percent-unit")
 	}
-	if !stake.Percent && stake.Value > part.largest {
-		part.largest, part.largestRow = stake.Value, c.row.Line
+	if !stake.Percent && stake.Value > largest.value {
+		*largest = bareStake{stake.Value, c.row.Line}
 	}
-	if text := c.row.Cell(h.class.index); text != part.classText {
-		class, known := part.classes[text]
-		if !known && nameIn(text) != "" {
-			class = uint32(xxh3.HashString(market.HolderID(text))) | 1
-			part.classes[text] = class
-		}
-		part.classText, part.class = text, class
-	}
-	e.class = part.class
-	part.entries = append(part.entries, e)
+	c.addNumber(percentColumn, min(stake.Value, 100))
+	c.addText(classColumn, c.category(c.row.Cell(h.class.Index)))
 }
 
 // amount reads a number of shares, a stake or a value, none of which can be negative.
-func (c *cursor) amount(of *column) values.Number {
-	if !of.present() {
+func (c *cursor) amount(of *layouts.Column) values.Number {
+	if !of.Present() {
 		return values.Number{Value: math.NaN()}
 	}
-	text := c.row.Cell(of.index)
-	n := c.number(text, of.index, of.shift)
+	text := c.row.Cell(of.Index)
+	n := c.number(text, of.Index, of.Shift)
 	if n.Value < 0 {
-		c.failCell(text, of.index, "is negative, which no holding is; remove the row, or correct it")
-	} else if n.Percent && of.role != rolePercent {
-		c.failCell(text, of.index, "is a percentage, where the "+string(of.role)+" should be; check the columns")
+		c.failCell(text, of.Index, "is negative, which no holding is; remove the row, or correct it")
+	} else if n.Percent && of.Role != layouts.RolePercent {
+		c.failCell(text, of.Index, "is a percentage, where the "+string(of.Role)+" should be; check the columns")
 	}
 	return n
 }
 
-func (in *input) checkPercentUnit(parts []*holdingRows, percent *column) error {
-	if in.opts.PercentUnit != "" || percent.trait != ordinary || percent.percent {
+// checkPercentUnit refuses stakes that could be percentages or fractions, and records those that were read as fractions.
+func (in *input) checkPercentUnit(largest bareStake, percent *layouts.Column) error {
+	if largest.value > 0 && percent.Shift != 0 {
+		in.file.reading.PercentUnit = "fraction"
+	}
+	if in.opts.PercentUnit != "" || percent.Trait != layouts.Ordinary || percent.Percent || largest.value == 0 || largest.value > 1 {
 		return nil
 	}
-	largest, line := 0.0, 0
-	for _, part := range parts {
-		if part.largest > largest {
-			largest, line = part.largest, part.largestRow
-		}
-	}
-	if largest == 0 || largest > 1 {
-		return nil
-	}
-	return complaint(in.table.Name, line, "no stake in %s is above 1, so %g could mean %g%% or %.12g%%; add --percent-unit percent or --percent-unit fraction",
-		in.title(percent.index), largest, largest, 100*largest)
-}
-
-// setHoldings numbers the parts' stocks. Rows that carry their holder's last filing date all take the newest.
-func (f *file) setHoldings(parts []*holdingRows, codes trait, oneSnapshot bool) {
-	dates := map[market.Date]bool{}
-	for _, part := range parts {
-		part.byText, part.classes = nil, nil
-		for i, e := range part.entries {
-			if i == 0 || e.date != part.entries[i-1].date {
-				dates[e.date] = true
-			}
-		}
-	}
-	f.holdings = parts
-	f.numberStocks(listsOf(parts, func(part *holdingRows) *stockList { return &part.stocks }), codes)
-	if f.setDates(dates); !oneSnapshot {
-		return
-	}
-	f.Dates, f.FirstDate = min(f.Dates, 1), f.LastDate
-	for _, part := range parts {
-		for i := range part.entries {
-			e := &part.entries[i]
-			e.announced, e.date = e.date, f.LastDate
-		}
-	}
+	return market.Complaint(in.table.Name, largest.line, "no stake in %s is above 1, so %g could mean %g%% or %.12g%%; add --percent-unit percent or --percent-unit fraction",
+		in.Title(percent.Index), largest.value, largest.value, 100*largest.value)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/stakegraph/stakegraph/ledger"
 	"github.com/stakegraph/stakegraph/market"
 )
 
@@ -50,9 +51,11 @@ func TestHoldingsDates(t *testing.T) {
 		{name: "an open order", files: one(header + "a,AA,03/04/2020\n"), refusal: "--date-order dmy for 2020-04-03 or --date-order mdy for 2020-03-04"},
 		{name: "a given order", files: one(header + "a,AA,03/04/2020\n"), opts: Options{DateOrder: "mdy"}, want: "a AA 2020-03-04 - - -"},
 		{name: "a later row settles it", files: one(header + "a,AA,03/04/2020\na,AA,30/06/2020\n"), want: "a AA 2020-04-03 - - -; a AA 2020-06-30 - - -"},
+		{name: "a month's name has the day before it", files: one(header + "a,AA,24-Mar-15\n"), want: "a AA 2015-03-24 - - -"},
+		{name: "or the year, as told", files: one(header + "a,AA,24-Mar-15\n"), opts: Options{DateOrder: "ymd"}, want: "a AA 2024-03-15 - - -"},
 		{name: "two orders", files: one(header + "a,AA,30/06/2020\na,AA,09/30/2020\n"), refusal: "input.csv:3:"},
 		{name: "the future", files: one(header + "a,AA,2099-12-31\n"), refusal: "in the future"},
-		{name: "undated beside dated", files: one(header + "a,AA,2020-06-30\nb,AA,\n"), refusal: "input.csv:3: this holding has no date"},
+		{name: "undated beside dated", files: one(header + "a,AA,2020-06-30\nb,AA,\n"), refusal: "input.csv:3: this row has no date, and other holdings have one"},
 		{name: "undated rows take as-of", files: one(header + "a,AA,2020-06-30\nb,AA,\n"), opts: Options{AsOf: market.NewDate(2020, 9, 30)},
 			want: "a AA 2020-06-30 - - -; b AA 2020-09-30 - - -"},
 		{name: "dates under an unknown header", files: one("holder,stock,Stichtag\na,AA,2020-06-30\n"), refusal: "--columns date=3"},
@@ -112,9 +115,9 @@ Source: a vendor,,
 	for _, reason := range f.Reasons {
 		lines[reason.Reason] = reason.Lines
 	}
-	require.Equal(t, map[string][]int{"title above the header": {1}, "added to another row of the same holding": {3}, repeated: {4},
+	require.Equal(t, map[string][]int{"title above the header": {1}, "added to another row of the same holding": {3}, market.Repeated.Text: {4},
 		slipped: {6}, "no holder": {7}, "further header row": {9}, "total": {10}, "note": {11}}, lines)
-	require.Len(t, casesOf(summary, WarnSkippedRows), 2)
+	require.Len(t, summary.Warnings.Cases(WarnSkippedRows), 2)
 }
 
 func TestAHoldersNameIsItsCommonestAtItsNewestDate(t *testing.T) {
@@ -134,14 +137,14 @@ Elm,BB,2020
 
 func TestHoldingsWarnings(t *testing.T) {
 	holdings := "holder,stock,percent\n\"Oak Group, Inc. (The)\",AA,60\nOak Group,AA,50\nOak Group,BB,5\n青山有限公司,BB,5\n青山股份有限公司,BB,5\nTesco,BB,2\nTes,BB,2\n"
-	data, summary := files{"h.csv": holdings, "c.csv": "stock,name\n600001,Ash\n"}.read(t, Options{})
+	data, summary := files{"h.csv": holdings, "c.csv": "stock,name\nCC,Ash\n"}.read(t, Options{})
 	require.Len(t, data.Holdings.Holders, 6, "names are never merged by guess")
-	require.Equal(t, []string{"AA: 110.00%"}, casesOf(summary, WarnOver100))
-	require.Contains(t, casesOf(summary, WarnFewShared)[0], "share 0 of 1")
-	offered := casesOf(summary, WarnSimilarNames)
+	require.Equal(t, []string{"AA: 110.00%"}, summary.Warnings.Cases(ledger.WarnOver100))
+	require.Contains(t, summary.Warnings.Cases(ledger.WarnFewShared)[0], "share 0 of 1")
+	offered := summary.Warnings.Cases(ledger.WarnSimilarNames)
 	require.Equal(t, []string{`"Oak Group, Inc. (The)",Oak Group`, "青山股份有限公司,青山有限公司"}, offered)
 
 	data, summary = files{"h.csv": holdings, "a.csv": "alias,holder\n" + strings.Join(offered, "\n")}.read(t, Options{})
 	require.Len(t, data.Aliases, 2)
-	require.Empty(t, casesOf(summary, WarnSimilarNames))
+	require.Empty(t, summary.Warnings.Cases(ledger.WarnSimilarNames))
 }

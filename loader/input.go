@@ -8,13 +8,15 @@ import (
 	"sync"
 
 	"github.com/stakegraph/stakegraph/loader/internal/formats"
+	"github.com/stakegraph/stakegraph/loader/internal/layouts"
 	"github.com/stakegraph/stakegraph/loader/internal/values"
 	"github.com/stakegraph/stakegraph/market"
 )
 
-// input is a table being read into a file.
+// input is a table whose layout is known, while its rows are read.
 type input struct {
-	*layout
+	*layouts.Layout
+	kind  kind
 	table *formats.Table
 	file  *file
 	opts  *Options
@@ -25,78 +27,70 @@ type input struct {
 	numberColumns []int
 	decimalMark   func() byte    // found when a number first needs it; 0 where nothing settles it
 	dateOrders    func() [3]bool // likewise, the orders that every date allows
+	wrongOrders   [3]bool        // those that would have given other dates
 }
 
-func newInput(t *formats.Table, l *layout, f *file, opts *Options) *input {
-	in := &input{layout: l, table: t, file: f, opts: opts, width: len(l.headings), usual: usualLength(l.sample)}
-	if len(l.headers) > 0 {
-		in.firstLine = l.headers[len(l.headers)-1].Line + 1
+func newInput(t *formats.Table, l *layouts.Layout, f *file, opts *Options) *input {
+	in := &input{Layout: l, kind: kindNamed(l.Kind), table: t, file: f, opts: opts, width: len(l.Headings), usual: layouts.UsualLength(l.Sample)}
+	if len(l.Headers) > 0 {
+		in.firstLine = l.Headers[len(l.Headers)-1].Line + 1
 	}
-	for i, h := range l.headings {
-		if h.text != "" || len(l.headers) == 0 {
+	for i, h := range l.Headings {
+		if h.Text != "" || len(l.Headers) == 0 {
 			in.named = i + 1
 		}
 	}
-	for _, c := range l.columns {
-		if in.named = max(in.named, c.index+1); slices.Contains([]role{roleShares, rolePercent, roleValue, roleClose, roleAdjusted, roleFactor, roleCorrelation}, c.role) {
-			in.numberColumns = append(in.numberColumns, c.index)
+	for _, c := range l.SortedColumns() {
+		if in.named = max(in.named, c.Index+1); slices.Contains(in.kind.numbers, c.Role) {
+			in.numberColumns = append(in.numberColumns, c.Index)
 		}
 	}
-	slices.Sort(in.numberColumns)
-	for _, s := range l.series {
-		in.numberColumns = append(in.numberColumns, s.index)
+	for _, s := range l.Series {
+		in.numberColumns = append(in.numberColumns, s.Index)
 	}
 	in.decimalMark, in.dateOrders = sync.OnceValue(in.findDecimalMark), sync.OnceValue(in.findDateOrders)
 	return in
 }
 
-func (in *input) read(ctx context.Context) (err error) {
+func (in *input) read(ctx context.Context) (*market.Rows, error) {
 	in.describe()
-	switch in.kind {
-	case market.KindHoldings:
-		err = in.readHoldings(ctx)
-	case market.KindPrices:
-		err = in.readPrices(ctx)
-	case market.KindCompanies:
-		err = in.readCompanies(ctx)
-	case market.KindIssuers:
-		err = in.readIssuers(ctx)
-	case market.KindCorrelations:
-		err = in.readCorrelations(ctx)
-	case market.KindAliases:
-		err = in.readAliases(ctx)
-	}
+	rows, err := in.kind.read(ctx, in)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return in.checkLosses()
+	return rows, in.checkLosses()
 }
 
+// describe records the layout, for the user and for the source's id.
 func (in *input) describe() {
 	f := in.file
-	f.Kind, f.Layout = in.kind, in.shape
-	if in.stock != "" {
-		f.Mapping = append(f.Mapping, Mapped{string(roleStock), in.stock + ", from " + in.stockBy})
+	f.Kind, f.Layout, f.reading.Stock, f.reading.Columns = in.Kind, in.Shape, in.Stock, map[string]int{}
+	if len(in.Headers) > 0 {
+		f.reading.Header = in.Headers[0].Line
 	}
-	for _, c := range in.sortedColumns() {
-		name := string(c.role)
-		if c.rank > 0 {
-			name += fmt.Sprint(" ", c.rank)
+	if in.Stock != "" {
+		f.Mapping = append(f.Mapping, Mapped{string(layouts.RoleStock), in.Stock + ", from " + in.StockBy})
+	}
+	for _, c := range in.SortedColumns() {
+		name := string(c.Role)
+		if c.Rank > 0 {
+			name += fmt.Sprint(" ", c.Rank)
 		}
-		if f.Mapping = append(f.Mapping, Mapped{name, in.title(c.index)}); c.given || in.series != nil {
-			f.optionsUsed = append(f.optionsUsed, "columns "+string(c.role))
+		f.reading.Columns[name] = c.Index + 1
+		if f.Mapping = append(f.Mapping, Mapped{name, in.Title(c.Index)}); c.Given || in.Series != nil {
+			f.optionsUsed = append(f.optionsUsed, "columns "+string(c.Role))
 		}
 	}
-	if n := len(in.series); n > 0 {
-		name := roleClose
-		if in.series[0].adjusted {
-			name = roleAdjusted
+	if n := len(in.Series); n > 0 {
+		name := layouts.RoleClose
+		if in.Series[0].Adjusted {
+			name = layouts.RoleAdjusted
 		}
-		f.Mapping = append(f.Mapping, Mapped{string(name), span(n, in.series[0].head, in.series[n-1].head)})
+		f.Mapping = append(f.Mapping, Mapped{string(name), span(n, in.Series[0].Head, in.Series[n-1].Head)})
 	}
-	for _, i := range in.unused() {
-		if in.kind != market.KindIssuers && (in.shape != shapeDown || len(in.headers) == 1) {
-			f.Unused = append(f.Unused, in.title(i))
+	for _, i := range in.Unused() {
+		if in.Shape != layouts.ShapeDown || len(in.Headers) == 1 {
+			f.Unused = append(f.Unused, in.Title(i))
 		}
 	}
 }
@@ -112,61 +106,38 @@ func span(columns int, first, last string) string {
 func (in *input) checkLosses() error {
 	f, left := in.file, in.file.Rows
 	if bad := f.tally[lost(slipped)]; bad != nil && (bad.Rows >= 3 && 5*bad.Rows > f.Rows || bad.Rows == f.Rows) {
-		return complaint(f.Name, bad.Lines[0], "%d of %d rows do not fit the header's %d columns, or have a number or a date for a stock; "+
+		return market.Complaint(f.Name, bad.Lines[0], "%d of %d rows do not fit the header's %d columns, or have a number or a date for a stock; "+
 			"check the separator, and that text with one in it is in quotes", bad.Rows, f.Rows, in.named)
 	}
-	var worst *Reason
+	var worst *market.Reason
 	for c, reason := range f.tally {
-		if left -= reason.Rows; c.loss && (worst == nil || reason.Lines[0] < worst.Lines[0]) {
+		if left -= reason.Rows; c.Loss && (worst == nil || reason.Lines[0] < worst.Lines[0]) {
 			worst = reason
 		}
 	}
 	if left == 0 && worst != nil {
-		return complaint(f.Name, worst.Lines[0], "no row can be used; this one: %s", worst.Reason)
+		return market.Complaint(f.Name, worst.Lines[0], "no row can be used; this one: %s", worst.Reason)
 	} else if left == 0 {
-		f.unread = complaint(f.Name, 0, "it has a header but no data")
+		f.unread = market.Complaint(f.Name, 0, "it has a header but no data")
 	}
 	return nil
 }
 
-// scan calls visit for each row of data, on all processors, with a value from start for each part of the table.
-func scan[T any](ctx context.Context, in *input, start func(rows int) *T, visit func(*cursor, *T)) ([]*T, error) {
-	parts := in.table.Parts
-	results, cursors := make([]*T, len(parts)), make([]*cursor, len(parts))
-	err := forEach(ctx, len(parts), func(i int) error {
-		const mostAhead = 1 << 17 // a count of lines can be far above the count of rows
-		c, result := in.newCursor(), start(min(parts[i].Rows, mostAhead))
-		cursors[i], results[i] = c, result
-		return parts[i].Scan(func(row formats.Row) error {
-			if c.row = row; len(in.headers) > 0 && row.Line == in.headers[0].Line {
-				return nil
-			}
-			c.rows++
-			if why, ok := in.notData(row); ok {
-				c.skip(why)
-			} else {
-				visit(c, result)
-			}
-			if c.rows%4096 == 0 && c.err == nil {
-				return ctx.Err()
-			}
-			return c.err
-		})
+// eachCell visits the given columns of the data until visit returns false.
+func (in *input) eachCell(indexes []int, visit func(text string) bool) {
+	// A row that cannot be read ends the search; the scan of the data reports it.
+	_ = in.table.Scan(func(row formats.Row) error {
+		if _, skip := in.notData(row); !skip && slices.ContainsFunc(indexes, func(i int) bool { return !visit(row.Cell(i)) }) {
+			return formats.ErrStop
+		}
+		return nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	for _, c := range cursors {
-		in.file.Rows += c.rows
-		in.file.tally.absorb(c.tally)
-	}
-	return results, nil
 }
 
 // notData recognises the rows that surround a table's data, and those that do not fit its header.
-func (in *input) notData(row formats.Row) (cause, bool) {
+func (in *input) notData(row formats.Row) (market.Cause, bool) {
 	if row.Line < in.firstLine {
-		if row.Line < in.headers[0].Line {
+		if row.Line < in.Headers[0].Line {
 			return skipped("title above the header"), true
 		}
 		return skipped("further header row"), true
@@ -178,7 +149,7 @@ func (in *input) notData(row formats.Row) (cause, bool) {
 	for end > first+1 && cells[end-1] == "" {
 		end--
 	}
-	for _, header := range in.headers {
+	for _, header := range in.Headers {
 		if cells[first] == header.Cell(first) && slices.Equal(cells, header.Cells) {
 			return skipped("further header row"), true
 		}
@@ -193,12 +164,12 @@ func (in *input) notData(row formats.Row) (cause, bool) {
 		!text && end > max(in.width, in.usual):
 		return lost(slipped), true
 	}
-	return cause{}, false
+	return market.Cause{}, false
 }
 
 // isNote tells a remark such as a source line from a row that has only its first value.
 func isNote(text string, alone bool) bool {
-	if _, code := market.StockCode(text); code && !strings.HasSuffix(text, ":") || isDate(text) {
+	if _, code := market.StockCode(text); code && !strings.HasSuffix(text, ":") || layouts.IsDate(text) {
 		return false
 	}
 	return alone || strings.ContainsAny(text, ":：#*©") || strings.HasPrefix(text, "数据来源")

@@ -7,17 +7,25 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stakegraph/stakegraph/loader/internal/layouts"
 	"github.com/stakegraph/stakegraph/loader/internal/values"
 	"github.com/stakegraph/stakegraph/market"
 )
 
-// issuerTable is the statements of a file, or of one part of it.
-type issuerTable struct {
-	stocks  []int32
-	dates   []market.Date
-	lines   []int32
-	columns []market.Column
-	list    stockList
+func issuersKind() kind {
+	labels := []layouts.Role{layouts.RoleDefault, layouts.RoleMeanReturn, layouts.RoleMaxReturn}
+	return kind{read: readIssuers, Kind: layouts.Kind{
+		Name:  market.KindIssuers,
+		Roles: append([]layouts.Role{layouts.RoleStock, layouts.RoleDate, layouts.RoleAnnounced, layouts.RoleName, layouts.RoleFullName}, labels...),
+		Needs: [][]layouts.Role{{layouts.RoleStock, layouts.RoleFullName, layouts.RoleName}},
+		Shown: func(l *layouts.Layout) bool {
+			return l.Has(labels...) || slices.ContainsFunc(l.Headings, func(h layouts.Heading) bool { return h.Label() != "" })
+		},
+		Hinted: func(l *layouts.Layout) bool {
+			const fewestIndicators = 3
+			return l.NumericColumns() >= fewestIndicators && (l.Has(layouts.RoleDate) || !describesCompanies(l))
+		},
+	}}
 }
 
 // indicator is a column of an issuers table. One whose first rows are not all numbers is kept as
@@ -31,24 +39,29 @@ type indicator struct {
 
 func (in *input) indicators() ([]indicator, error) {
 	var all []indicator
-	for _, r := range []role{roleDefault, roleMeanReturn, roleMaxReturn} {
-		if c := in.column(r); c.present() {
-			all = append(all, indicator{index: c.index, name: string(r), isDefault: r == roleDefault, label: true})
+	for _, r := range []layouts.Role{layouts.RoleDefault, layouts.RoleMeanReturn, layouts.RoleMaxReturn} {
+		if c := in.Column(r); c.Present() {
+			all = append(all, indicator{index: c.Index, name: string(r), isDefault: r == layouts.RoleDefault, label: true})
 		}
 	}
-	for _, i := range in.unused() {
-		h := &in.headings[i]
-		all = append(all, indicator{index: i, name: market.Folded(cmp.Or(h.label(), h.text)), undecided: !in.allNumbers(i)})
+	for _, i := range in.Unused() {
+		h := &in.Headings[i]
+		all = append(all, indicator{index: i, name: market.Folded(cmp.Or(h.Label(), h.Text)), undecided: !in.allNumbers(i)})
 	}
+	in.file.Unused = nil // every column is an indicator, unless it is excluded
 	kept, seen := all[:0], map[string]int{}
 	for _, c := range all {
-		key := headerKey(in.title(c.index))
-		if slices.ContainsFunc(in.opts.Exclude, func(name string) bool { return headerKey(name) == key }) {
-			in.file.Unused, in.file.optionsUsed = append(in.file.Unused, in.title(c.index)), append(in.file.optionsUsed, "exclude "+key)
+		key := layouts.HeaderKey(in.Title(c.index))
+		if slices.ContainsFunc(in.opts.Exclude, func(name string) bool { return layouts.HeaderKey(name) == key }) {
+			in.file.Unused, in.file.optionsUsed = append(in.file.Unused, in.Title(c.index)), append(in.file.optionsUsed, "exclude "+key)
+			in.file.reading.Excluded = append(in.file.reading.Excluded, c.index+1)
 			continue
 		}
+		if err := checkLength(in.table.Name, in.file.reading.Header, c.name); err != nil {
+			return nil, err
+		}
 		if other, twice := seen[c.name]; twice {
-			return nil, complaint(in.table.Name, in.firstLine-1, "columns %d and %d are both called %q; rename one", other+1, c.index+1, c.name)
+			return nil, market.Complaint(in.table.Name, in.firstLine-1, "columns %d and %d are both called %q; rename one", other+1, c.index+1, c.name)
 		}
 		seen[c.name], kept, in.numberColumns = c.index, append(kept, c), append(in.numberColumns, c.index)
 	}
@@ -58,8 +71,8 @@ func (in *input) indicators() ([]indicator, error) {
 	return kept, nil
 }
 
-func (l *layout) allNumbers(index int) (some bool) {
-	for _, row := range l.sample {
+func (in *input) allNumbers(index int) (some bool) {
+	for _, row := range in.Sample {
 		if text := row.Cell(index); values.IsNumber(text) {
 			some = true
 		} else if !noIndicator(text) {
@@ -75,68 +88,47 @@ func noIndicator(text string) bool {
 	return values.Missing(text) || strings.EqualFold(unsigned, "inf") || strings.EqualFold(unsigned, "infinity")
 }
 
-func (in *input) readIssuers(ctx context.Context) error {
+func readIssuers(ctx context.Context, in *input) (*market.Rows, error) {
 	indicators, err := in.indicators()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	stock, date := in.column(roleStock), in.column(roleDate).index
-	name, fullName := in.column(roleName).index, in.column(roleFullName).index
-	parts, err := scan(ctx, in, func(rows int) *issuerTable {
-		part := &issuerTable{columns: make([]market.Column, len(indicators))}
-		rows = min(rows, 1<<20/(1+len(indicators)))
-		part.stocks, part.dates, part.lines = make([]int32, 0, rows), make([]market.Date, 0, rows), make([]int32, 0, rows)
-		part.list.reserve(rows)
-		for i, of := range indicators {
-			if of.undecided {
-				part.columns[i].Texts = make([]string, 0, rows)
-			} else {
-				part.columns[i].Floats = make([]float64, 0, rows)
-			}
-		}
-		return part
-	}, func(c *cursor, part *issuerTable) {
-		at, ok := c.stockOf(&part.list, stock.index)
-		if !ok {
+	stockAt, dateAt := in.Column(layouts.RoleStock).Index, in.Column(layouts.RoleDate).Index
+	nameAt, fullNameAt := in.Column(layouts.RoleName).Index, in.Column(layouts.RoleFullName).Index
+	columns := make([]market.Column, len(indicators))
+	for i, of := range indicators {
+		columns[i].Name = of.name
+	}
+	rows, err := in.scan(ctx, columns, func(c *cursor) {
+		stock := c.stockIn(stockAt)
+		if stock == nil {
 			return
 		}
-		day := cmp.Or(c.date(c.row.Cell(date), date), in.opts.AsOf)
-		part.list.use(at, day, c.text(name), c.text(fullName))
-		part.stocks, part.dates, part.lines = append(part.stocks, at), append(part.dates, day), append(part.lines, int32(c.row.Line))
+		c.addRow(c.addStock(stock, c.row.Cell(nameAt), c.row.Cell(fullNameAt)), c.orAsOf(c.date(c.row.Cell(dateAt), dateAt)))
 		for i := range indicators {
-			if of, column := &indicators[i], &part.columns[i]; of.undecided {
-				column.Texts = append(column.Texts, c.row.Cell(of.index))
+			if of := &indicators[i]; of.undecided {
+				c.addText(i, c.row.Cell(of.index))
 			} else {
-				column.Floats = append(column.Floats, c.indicator(c.row.Cell(of.index), of))
+				c.addNumber(i, c.indicator(c.row.Cell(of.index), of))
 			}
 		}
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	in.file.numberStocks(listsOf(parts, func(part *issuerTable) *stockList { return &part.list }), stock.trait)
-	whole, dates := &issuerTable{columns: make([]market.Column, len(indicators))}, map[market.Date]bool{}
-	for _, part := range parts {
-		for row, at := range part.stocks {
-			if whole.stocks = append(whole.stocks, part.list.position[at]); row == 0 || part.dates[row] != part.dates[row-1] {
-				dates[part.dates[row]] = true
-			}
+	cursors := make([]*cursor, len(indicators))
+	if err := forEach(ctx, len(indicators), func(i int) error {
+		if cursors[i] = in.newCursor(nil); indicators[i].undecided {
+			rows.Columns[i] = cursors[i].decide(&indicators[i], rows.Columns[i].Texts, rows.Line)
 		}
-		whole.dates, whole.lines = append(whole.dates, part.dates...), append(whole.lines, part.lines...)
+		return cursors[i].err
+	}); err != nil {
+		return nil, err
 	}
-	in.file.issuers = whole
-	in.file.setDates(dates)
-	return forEach(ctx, len(indicators), func(i int) error {
-		floats, texts := make([][]float64, len(parts)), make([][]string, len(parts))
-		for p, part := range parts {
-			floats[p], texts[p], part.columns[i] = part.columns[i].Floats, part.columns[i].Texts, market.Column{}
-		}
-		c := in.newCursor()
-		if whole.columns[i] = market.FloatColumn(indicators[i].name, slices.Concat(floats...)); indicators[i].undecided {
-			whole.columns[i] = c.decide(&indicators[i], slices.Concat(texts...), whole.lines)
-		}
-		return c.err
-	})
+	for _, c := range cursors {
+		in.noteChoices(c)
+	}
+	return rows, nil
 }
 
 func (c *cursor) indicator(text string, of *indicator) float64 {
@@ -173,41 +165,24 @@ func (c *cursor) defaultLabel(text string, index int) float64 {
 
 // decide makes a column of categories where most cells are not numbers, and one of numbers otherwise.
 func (c *cursor) decide(of *indicator, texts []string, lines []int32) market.Column {
-	type category struct {
-		name   string
-		weight int // towards the column being text
-	}
-	const remembered = 1024
-	categories := map[string]category{}
-	categoryOf := func(text string) category {
-		found, known := categories[text]
-		if known {
-			return found
-		}
-		if found.name = strings.Clone(nameIn(text)); values.IsNumber(text) {
-			found.weight = -1
-		} else if !noIndicator(text) {
-			found.weight = 1
-		}
-		if len(categories) < remembered {
-			categories[text] = found
-		}
-		return found
-	}
 	words := 0
 	for _, text := range texts {
-		words += categoryOf(text).weight
+		if values.IsNumber(text) {
+			words--
+		} else if text != "" && !noIndicator(text) {
+			words++
+		}
 	}
 	if words > 0 {
 		for row, text := range texts {
-			texts[row] = categoryOf(text).name
+			texts[row] = c.category(text)
 		}
 		return market.TextColumn(of.name, texts)
 	}
-	values := make([]float64, len(texts))
+	numbers := make([]float64, len(texts))
 	for row, text := range texts {
 		c.row.Line = int(lines[row])
-		values[row] = c.indicator(text, of)
+		numbers[row] = c.indicator(text, of)
 	}
-	return market.FloatColumn(of.name, values)
+	return market.FloatColumn(of.name, numbers)
 }

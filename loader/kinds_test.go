@@ -20,7 +20,7 @@ func TestCompanies(t *testing.T) {
 	})
 	data, summary := one("Symbol,ShortName,FullName\n600001,白云,\n12.3456,XX0001,\n600002,红日,红日公司\n").read(t, Options{})
 	require.Len(t, data.Companies, 2)
-	require.Contains(t, casesOf(summary, WarnSkippedRows)[0], "input.csv:3: columns have slipped")
+	require.Contains(t, summary.Warnings.Cases(WarnSkippedRows)[0], "input.csv:3: columns have slipped")
 }
 
 func TestIssuers(t *testing.T) {

@@ -1,7 +1,7 @@
-// Package loader reads analysts' files into a [market.Dataset].
+// Package loader reads analysts' files into rows that know their line. It merges nothing: the ledger does.
 //
-// It recognises a table's kind and layout from its header, and accounts for every row as used, merged
-// or skipped. Where a file can be read in two ways it reads it in neither: the error, a
+// It recognises a table's kind and layout from its header, and accounts for every row that it
+// skips. Where a file can be read in two ways it reads it in neither: the error, a
 // [market.InputError], names the file, the line and the option that settles the matter.
 package loader
 
@@ -9,31 +9,39 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/stakegraph/stakegraph/internal/parallel"
 	"github.com/stakegraph/stakegraph/loader/internal/formats"
+	"github.com/stakegraph/stakegraph/loader/internal/layouts"
 	"github.com/stakegraph/stakegraph/market"
 )
 
-// Read reads the files, folders and globs in paths into one dataset, which does not depend on the
-// order of the files or of their rows.
-func Read(ctx context.Context, paths []string, opts Options) (*market.Dataset, *Summary, error) {
+// Files is what [Read] found.
+type Files struct {
+	Inputs []*market.Input // one for each table, in the order of their paths
+
+	tables []*file // with those that were left out
+}
+
+// Read reads the files, folders and globs in paths.
+func Read(ctx context.Context, paths []string, opts Options) (*Files, error) {
 	if err := opts.Validate(); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	paths, err := Expand(paths)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	var sources []formats.Source
 	for _, path := range paths {
-		members, release, err := formats.Open(path, isTableName)
+		members, release, err := formats.Open(path, formats.IsTableName)
 		defer release()
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		sources = append(sources, members...)
 	}
@@ -42,44 +50,49 @@ func Read(ctx context.Context, paths []string, opts Options) (*market.Dataset, *
 
 // reader is one call of [Read].
 type reader struct {
-	opts    Options
-	several bool // it has more than one file
+	opts       Options
+	recogniser layouts.Recogniser
 
 	progress    sync.Mutex
 	done, total int64
 }
 
-func read(ctx context.Context, sources []formats.Source, opts Options) (*market.Dataset, *Summary, error) {
-	r := &reader{opts: opts, several: len(sources) > 1}
+func read(ctx context.Context, sources []formats.Source, opts Options) (*Files, error) {
+	r := &reader{opts: opts, recogniser: layouts.Recogniser{
+		Kind: opts.Kind, Columns: opts.Columns, Header: opts.Header, Stock: opts.Stock, Several: len(sources) > 1,
+	}}
+	for _, k := range kinds() {
+		r.recogniser.Kinds = append(r.recogniser.Kinds, &k.Kind)
+	}
+	sources, quarters, err := separate13F(sources)
+	if err != nil {
+		return nil, err
+	}
 	for _, source := range sources {
 		r.total += source.Size
 	}
-	quarters, sources, err := separate13F(sources)
-	if err != nil {
-		return nil, nil, err
-	}
 	bySource := make([][]*file, len(sources))
 	if err := forEach(ctx, len(sources), func(i int) (err error) {
-		bySource[i], err = r.readSource(ctx, sources[i])
+		if q := quarters[sources[i].Name]; q != nil {
+			bySource[i], err = q.read(ctx)
+		} else {
+			bySource[i], err = r.readSource(ctx, sources[i])
+		}
 		r.advance(sources[i].Size)
 		return err
 	}); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	filings, amendments, err := r.read13F(ctx, quarters)
-	if err != nil {
-		return nil, nil, err
+	files := &Files{tables: slices.Concat(bySource...)}
+	for _, f := range files.tables {
+		if f.unread == nil {
+			files.Inputs = append(files.Inputs, f.input)
+		}
 	}
-	files := append(slices.Concat(bySource...), filings...)
-	if err := r.checkUse(files); err != nil {
-		return nil, nil, err
+	if err := r.checkUse(files.tables); err != nil {
+		return nil, err
 	}
-	data, err := merge(ctx, files)
-	if err != nil {
-		return nil, nil, err
-	}
-	data.Holdings.Amendments = amendments
-	return data, summarize(ctx, data, files), ctx.Err()
+	return files, nil
 }
 
 func (r *reader) advance(bytes int64) {
@@ -93,6 +106,7 @@ func (r *reader) advance(bytes int64) {
 // readSource reads each table of a file. A sheet or a .txt file that is no known table is taken for
 // notes and left out, by name, provided that something else is read.
 func (r *reader) readSource(ctx context.Context, source formats.Source) ([]*file, error) {
+	source, digest := source.Hashed()
 	tables, err := source.Tables(ctx, formats.Options{Encoding: r.opts.Encoding, Sheet: r.opts.Sheet})
 	if err != nil {
 		return nil, err
@@ -101,16 +115,20 @@ func (r *reader) readSource(ctx context.Context, source formats.Source) ([]*file
 	for _, t := range tables {
 		f := newFile(t)
 		files = append(files, f)
-		layout, err := r.recognise(t)
-		if unknown, ok := errors.AsType[unknownTable](err); ok {
-			if f.unread = unknown.InputError; len(tables) > 1 || len(t.Head) == 0 || r.several && hasExtension(t.Name, ".txt") {
+		layout, err := r.recogniser.Recognise(t)
+		if unknown, ok := errors.AsType[layouts.UnknownTable](err); ok {
+			if f.unread = unknown.InputError; len(tables) > 1 || len(t.Head) == 0 || r.recogniser.Several && strings.HasSuffix(strings.ToLower(t.Name), ".txt") {
 				continue
 			}
 		}
 		if err != nil {
 			return nil, err
 		}
-		if err := newInput(t, layout, f, &r.opts).read(ctx); err != nil {
+		rows, err := newInput(t, layout, f, &r.opts).read(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if err := f.setRows(rows, source, digest()); err != nil {
 			return nil, err
 		}
 	}
@@ -130,36 +148,17 @@ func (r *reader) checkUse(files []*file) error {
 		return slices.ContainsFunc(files, func(f *file) bool { return slices.Contains(f.optionsUsed, option) })
 	}
 	for _, name := range sortedKeys(r.opts.Columns) {
-		if column := r.opts.Columns[name]; column != "" && !used("columns "+string(roleNamed(name))) {
+		if column := r.opts.Columns[name]; column != "" && !used("columns "+string(layouts.RoleNamed(name))) {
 			return market.BadInput("--columns %s=%s applies to none of the files; check the column's name or position", name, column)
 		}
 	}
 	hasIssuers := slices.ContainsFunc(files, func(f *file) bool { return f.Kind == market.KindIssuers })
 	for _, name := range r.opts.Exclude {
-		if hasIssuers && !used("exclude "+headerKey(name)) {
+		if hasIssuers && !used("exclude "+layouts.HeaderKey(name)) {
 			return market.BadInput("--exclude names %q, which is no column of the issuers table", name)
 		}
 	}
 	return nil
-}
-
-func merge(ctx context.Context, files []*file) (*market.Dataset, error) {
-	var data market.Dataset
-	of := func(kind market.Kind) []*file {
-		return slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return f.Kind != kind || f.unread != nil })
-	}
-	steps := []func() error{
-		func() (err error) { data.Holdings, err = mergeHoldings(ctx, of(market.KindHoldings)); return err },
-		func() (err error) { data.Prices, err = mergePrices(ctx, of(market.KindPrices)); return err },
-		func() (err error) { data.Issuers, err = mergeIssuers(ctx, of(market.KindIssuers)); return err },
-		func() (err error) { data.Companies, err = mergeCompanies(files); return err },
-		func() (err error) {
-			data.Correlations, err = mergeCorrelations(of(market.KindCorrelations))
-			return err
-		},
-		func() (err error) { data.Aliases, err = mergeAliases(of(market.KindAliases)); return err },
-	}
-	return &data, forEach(ctx, len(steps), func(i int) error { return steps[i]() })
 }
 
 // forEach runs tasks on all processors and returns the error of the earliest that failed, whatever their timing.
@@ -185,7 +184,4 @@ func forEach(ctx context.Context, tasks int, work func(task int) error) error {
 	return cmp.Or(interrupted, first)
 }
 
-func hasExtension(name string, extensions ...string) bool {
-	name = strings.ToLower(name)
-	return slices.ContainsFunc(extensions, func(extension string) bool { return strings.HasSuffix(name, extension) })
-}
+func sortedKeys[K cmp.Ordered, V any](m map[K]V) []K { return slices.Sorted(maps.Keys(m)) }

@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/stretchr/testify/require"
-	"pgregory.net/rapid"
 
 	"github.com/stakegraph/stakegraph/internal/synth"
 	"github.com/stakegraph/stakegraph/loader/internal/formats"
@@ -56,7 +56,7 @@ func TestFilesAndOptions(t *testing.T) {
 		{name: "an unknown kind", files: one(holdings), opts: Options{Kind: "bonds"}, refusal: "must be one of holdings"},
 	})
 	_, summary := files{"a.csv": holdings, "readme.txt": "About these files", "BB.csv": "Date,Close\n"}.read(t, Options{})
-	require.Len(t, casesOf(summary, WarnUnread), 2)
+	require.Len(t, summary.Warnings.Cases(WarnUnread), 2)
 }
 
 func TestTextWhoseFirstAccentComesLate(t *testing.T) {
@@ -69,7 +69,7 @@ func TestAGeneratedMarketIsReadBackWhateverTheRowOrderAndThreads(t *testing.T) {
 	dir := t.TempDir()
 	require.NoError(t, m.Write(dir))
 	var done, total int64
-	data, summary, err := Read(t.Context(), []string{dir}, Options{Progress: func(d, t int64) { done, total = d, t }})
+	data, summary, err := load(t.Context(), dir, Options{Progress: func(d, t int64) { done, total = d, t }})
 	require.NoError(t, err)
 	require.Positive(t, total)
 	require.Equal(t, total, done)
@@ -91,32 +91,17 @@ func TestAGeneratedMarketIsReadBackWhateverTheRowOrderAndThreads(t *testing.T) {
 	}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(8))
 	again, _ := shuffled.read(t, Options{})
-	require.Equal(t, fmt.Sprint(data), fmt.Sprint(again))
+	// The files' bytes differ, and so do the ids of their sources.
+	require.Empty(t, cmp.Diff(data, again, cmpopts.EquateNaNs(), cmpopts.IgnoreFields(market.Holding{}, "Source")))
 }
 
 func TestReadStopsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	for _, f := range []files{one("holder,stock\nOak,AA\n"), dataSet(1)} {
-		_, _, err := Read(ctx, []string{f.save(t)}, Options{})
+		_, err := Read(ctx, []string{f.save(t)}, Options{})
 		require.ErrorIs(t, err, context.Canceled)
 	}
-}
-
-func TestSortedOrder(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		words := rapid.SliceOfN(rapid.StringMatching(`(sharedbeginning|青山)?[ab青]{0,10}`), 1, 60).Draw(t, "words")
-		var keys, got []string
-		for _, a := range words {
-			for _, b := range words {
-				keys = append(keys, a+b)
-			}
-		}
-		for _, at := range sortedOrder(keys) {
-			got = append(got, keys[at])
-		}
-		require.True(t, slices.Equal(slices.Sorted(slices.Values(keys)), got))
-	})
 }
 
 func FuzzRead(f *testing.F) {
@@ -133,7 +118,12 @@ func FuzzRead(f *testing.F) {
 		if choice %= uint8(len(choices)); choice == 5 {
 			sources = []formats.Source{formats.FromBytes(positionsFile, content), formats.FromBytes(coverFile, []byte(set[coverFile])), formats.FromBytes(submissionFile, []byte(set[submissionFile]))}
 		}
-		data, summary, err := read(t.Context(), sources, choices[choice])
+		var data *market.Dataset
+		var summary *Summary
+		found, err := read(t.Context(), sources, choices[choice])
+		if err == nil {
+			data, summary, err = merge(t.Context(), found)
+		}
 		if err != nil {
 			require.ErrorAs(t, err, new(*market.InputError))
 			return

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/stakegraph/stakegraph/loader/internal/formats"
+	"github.com/stakegraph/stakegraph/loader/internal/layouts"
 	"github.com/stakegraph/stakegraph/market"
 )
 
@@ -31,8 +32,6 @@ type Options struct {
 	Progress func(done, total int64)
 }
 
-const noHeader = "none"
-
 // dateOrders are in the order of values.Readings.
 var dateOrders = [...]string{"dmy", "mdy", "ymd"}
 
@@ -55,14 +54,14 @@ func (o *Options) Validate() error {
 			return market.BadInput("--%s is %q; it must be one of %s", choice.flag, choice.value, strings.Join(choice.allowed, ", "))
 		}
 	}
-	if line, _ := strconv.Atoi(o.Header); line < 1 && o.Header != "" && o.Header != noHeader {
-		return market.BadInput("--header is %q; it must be a line number or %s", o.Header, noHeader)
+	if line, _ := strconv.Atoi(o.Header); line < 1 && o.Header != "" && o.Header != layouts.NoHeader {
+		return market.BadInput("--header is %q; it must be a line number or %s", o.Header, layouts.NoHeader)
 	}
 	if o.Encoding != "" && formats.FindEncoding(o.Encoding) == nil {
 		return market.BadInput("--encoding %q is unknown; usual ones are utf-8, gbk, big5, windows-1252 and utf-16", o.Encoding)
 	}
 	for _, name := range sortedKeys(o.Columns) {
-		if !slices.Contains(mappableRoles(), roleNamed(name)) {
+		if !slices.Contains(mappableRoles(), layouts.RoleNamed(name)) {
 			return market.BadInput("--columns has no role %q; the roles are %s", name, strings.Trim(fmt.Sprint(mappableRoles()), "[]"))
 		}
 		if position, err := strconv.Atoi(o.Columns[name]); err == nil && (position < 1 || position > formats.MaxColumns) {

@@ -6,11 +6,13 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/stakegraph/stakegraph/internal/parallel"
+	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/loader/internal/formats"
 	"github.com/stakegraph/stakegraph/loader/internal/values"
 	"github.com/stakegraph/stakegraph/market"
@@ -29,53 +31,36 @@ const (
 	optionField
 )
 
-// positionReader reads a share of the rows of INFOTABLE.tsv. It copies the little text that it keeps,
-// so that each block of the file is freed when it has been read.
-type positionReader struct {
-	holdingRows
-	source  formats.Source
-	header  formats.Row
-	fields  []int
-	quarter int
-	filings map[string]*filing
+// positionTable is INFOTABLE.tsv while several workers read its blocks.
+type positionTable struct {
+	*filingList
+	name   string
+	header formats.Row
+	fields []int
 
-	filing *filing // of the last row
-	named  map[issuerKey]*int32
-	rows   int
-	tally  tally
-	failed *market.InputError
-}
-
-type issuerKey struct {
-	stock int32
-	date  market.Date
-	name  string
+	lock   sync.Mutex // for what follows
+	file   *file
+	stocks *spellings
+	blocks []*market.Rows
 }
 
 // readPositions streams INFOTABLE.tsv: one goroutine unpacks it while others parse its blocks.
-func readPositions(ctx context.Context, source formats.Source, quarter int, filings map[string]*filing) (*file, error) {
-	f := newFile(&formats.Table{Name: source.Name, Format: formats.Text, Encoding: "UTF-8", Separator: '\t'})
-	f.Kind, f.Layout = market.KindHoldings, shape13F
-	f.Mapping = []Mapped{{"holder", "FILINGMANAGER_NAME"}, {"holder_id", "CIK"}, {"date", "PERIODOFREPORT"},
-		{"stock", "CUSIP"}, {"name", "NAMEOFISSUER"}, {"shares", "SSHPRNAMT"}, {"value", "VALUE"}}
+func readPositions(ctx context.Context, source formats.Source, filings *filingList, f *file) (*market.Rows, error) {
+	t := &positionTable{filingList: filings, name: source.Name, file: f, stocks: newSpellings(0)}
 	const mostWorkers = 4 // unpacking keeps no more busy
-	var readers []*positionReader
 	blocks := make(chan formats.Part, mostWorkers)
 	workers, running := errgroup.WithContext(ctx)
-	start := func(header formats.Row) error {
-		fields, err := secColumns(source, header, positionColumns)
-		for i := 0; err == nil && i < min(parallel.Workers(), mostWorkers); i++ {
-			r := &positionReader{source: source, header: formats.Row{Line: header.Line, Cells: slices.Clone(header.Cells)}, fields: fields,
-				quarter: quarter, filings: filings, named: map[issuerKey]*int32{}, tally: tally{}}
-			r.portfolio, r.byText, r.stocks.byText = true, map[string]int32{}, map[string]int32{}
-			readers = append(readers, r)
-			workers.Go(func() error { return r.run(blocks) })
-		}
+	for range min(parallel.Workers(), mostWorkers) {
+		workers.Go(func() error { return t.work(blocks) })
+	}
+	readHeader := func(header formats.Row) (err error) {
+		t.header = formats.Row{Line: header.Line, Cells: slices.Clone(header.Cells)}
+		t.fields, err = secColumns(source, header, positionColumns)
 		return cmp.Or(err, formats.ErrStop)
 	}
 	streamErr := source.StreamTabs(running, func(block formats.Part) error {
-		if readers == nil {
-			if err := (&formats.Table{Parts: []formats.Part{block}}).Scan(start); err != nil || readers == nil {
+		if t.fields == nil {
+			if err := (&formats.Table{Parts: []formats.Part{block}}).Scan(readHeader); err != nil || t.fields == nil {
 				return err
 			}
 		}
@@ -90,26 +75,63 @@ func readPositions(ctx context.Context, source formats.Source, quarter int, fili
 	if err := cmp.Or(workers.Wait(), streamErr); err != nil {
 		return nil, err
 	}
-	var parts []*holdingRows
-	for _, r := range readers {
-		r.stocks.mentions = make(map[mention]int32, len(r.named))
-		for key, rows := range r.named {
-			r.stocks.mentions[mention{stock: key.stock, date: key.date, name: secText(key.name)}] += *rows
-		}
-		f.Rows, parts = f.Rows+r.rows, append(parts, &r.holdingRows)
-		f.tally.absorb(r.tally)
-	}
-	if f.setHoldings(parts, nineLong, false); f.Rows == 0 {
-		f.unread = complaint(f.Name, 0, "it has no rows")
-	}
-	return f, nil
+	return t.join(), nil
 }
 
-func (r *positionReader) run(blocks <-chan formats.Part) error {
+// join puts the rows and the stocks in the file's order, whichever worker came to them first.
+func (t *positionTable) join() *market.Rows {
+	slices.SortFunc(t.blocks, func(a, b *market.Rows) int { return cmp.Compare(a.Line[0], b.Line[0]) })
+	rows := concatenate(append(t.blocks, newPositions()))
+	rows.Filings, rows.Date, rows.Holder = t.filings, make([]market.Date, rows.Len()), slices.Clone(rows.Filing)
+	for row, filing := range rows.Filing {
+		rows.Date[row] = t.filings[filing].Period
+	}
+	managers := newSpellings(len(t.managers))
+	managers.absorb(t.managers, rows.Holder)
+	rows.Stocks, rows.Holders = market.KeepUsed(t.stocks.list, rows.Stock), market.KeepUsed(managers.list, rows.Holder)
+	return rows
+}
+
+func newPositions() *market.Rows {
+	return &market.Rows{Columns: []market.Column{{Name: market.ColumnShares}, {Name: market.ColumnValue}}}
+}
+
+// positionReader is one worker. It copies the little text that it keeps, so that each block of the
+// file is freed when it has been read.
+type positionReader struct {
+	*positionTable
+	out   *market.Rows // of the block in hand
+	rows  int
+	tally market.Tally
+
+	issuers   map[issuerCells]int32 // positions among the table's stocks
+	accession string                // of the last row
+	filing    int32                 // its position
+	listed    bool                  // it has one
+}
+
+type issuerCells struct{ cusip, name string }
+
+func (t *positionTable) work(blocks <-chan formats.Part) error {
+	r := &positionReader{positionTable: t, issuers: map[issuerCells]int32{}}
 	for block := range blocks {
-		if err := block.Scan(r.visit); err != nil {
+		r.out, r.rows, r.tally = newPositions(), 0, market.Tally{}
+		if err := block.Scan(func(row formats.Row) error {
+			before := r.out.Len()
+			err := r.visit(row)
+			if before == 0 && r.out.Len() > 0 {
+				reserve(r.out, block.Rows)
+			}
+			return err
+		}); err != nil {
 			return err
 		}
+		t.lock.Lock()
+		t.file.Rows += r.rows
+		if t.file.tally.Absorb(r.tally); r.out.Len() > 0 {
+			t.blocks = append(t.blocks, r.out)
+		}
+		t.lock.Unlock()
 	}
 	return nil
 }
@@ -120,19 +142,16 @@ func (r *positionReader) visit(row formats.Row) error {
 	}
 	r.rows++
 	field := func(i int) string { return row.Cell(r.fields[i]) }
-	if r.filing == nil || r.filing.accession != field(accessionField) {
-		r.filing = r.filings[field(accessionField)]
+	if accession := field(accessionField); accession != r.accession {
+		r.accession = accession
+		r.filing, r.listed = r.positions[accession]
 	}
-	var why cause
-	switch f := r.filing; {
+	var why market.Cause
+	switch {
 	case len(row.Cells) != len(r.header.Cells):
 		why = lost(slipped)
-	case f == nil || !f.covered:
+	case !r.listed:
 		why = lost("its filing is not in " + submissionFile + " and " + coverFile)
-	case f.quarter != r.quarter:
-		why = merged("its filing is in another data set too")
-	case f.replaced:
-		why = skipped("replaced by a later filing")
 	case field(optionField) != "":
 		why = skipped("an option")
 	case strings.EqualFold(field(amountTypeField), "PRN"):
@@ -142,53 +161,49 @@ func (r *positionReader) visit(row formats.Row) error {
 	case field(amountField) == "0":
 		why = skipped("no shares")
 	default:
-		return r.add(row, f)
+		return r.add(row)
 	}
-	r.tally.add(why, 1, row.Line)
+	r.tally.Add(why, 1, row.Line)
 	return nil
 }
 
 // wholeDollarsFrom is the day from which filings state values in dollars, and no longer in thousands.
 var wholeDollarsFrom = market.NewDate(2023, time.January, 3)
 
-func (r *positionReader) add(row formats.Row, f *filing) error {
-	e := entry{date: f.period, line: int32(row.Line)}
-	e.shares, e.percent, e.value = r.amount(row, amountField), math.NaN(), r.amount(row, valueField)
-	if r.failed != nil {
-		return r.failed
+func (r *positionReader) add(row formats.Row) error {
+	shares, badShares := r.amount(row, amountField)
+	value, badValue := r.amount(row, valueField)
+	stock, badStock := r.stock(row)
+	if r.filings[r.filing].Filed < wholeDollarsFrom {
+		value *= 1000
 	}
-	if f.filed < wholeDollarsFrom {
-		e.value *= 1000
-	}
-	var known bool
-	if e.holder, known = r.byText[f.accession]; !known {
-		e.holder = int32(len(r.holders))
-		r.byText[f.accession], r.holders = e.holder, append(r.holders, f.manager)
-	}
-	cusip, stocks := row.Cell(r.fields[cusipField]), &r.stocks
-	if e.stock, known = stocks.byText[cusip]; !known {
-		cusip, e.stock = strings.Clone(cusip), int32(len(stocks.ids))
-		stocks.byText[cusip], stocks.ids, stocks.used = e.stock, append(stocks.ids, cmp.Or(strings.ToUpper(secText(cusip)), "?")), append(stocks.used, true)
-	}
-	key := issuerKey{e.stock, e.date, row.Cell(r.fields[issuerField])}
-	if rows := r.named[key]; rows != nil {
-		*rows++
-	} else {
-		key.name = strings.Clone(key.name)
-		r.named[key] = new(int32(1))
-	}
-	r.entries = append(r.entries, e)
-	return nil
+	out := r.out
+	out.Line, out.Stock, out.Filing = append(out.Line, int32(row.Line)), append(out.Stock, stock), append(out.Filing, r.filing)
+	out.Columns[0].Floats, out.Columns[1].Floats = append(out.Columns[0].Floats, shares), append(out.Columns[1].Floats, value)
+	return cmp.Or(badShares, badValue, badStock)
 }
 
-func (r *positionReader) amount(row formats.Row, field int) float64 {
+func (r *positionReader) stock(row formats.Row) (int32, error) {
+	cells := issuerCells{row.Cell(r.fields[cusipField]), row.Cell(r.fields[issuerField])}
+	if position, known := r.issuers[cells]; known {
+		return position, nil
+	}
+	stock := market.Spelling{ID: market.WithZeros(cmp.Or(strings.ToUpper(secText(cells.cusip)), "?"), cusipLength), Name: secText(cells.name)}
+	r.lock.Lock()
+	position := r.stocks.add(stock)
+	r.lock.Unlock()
+	r.issuers[issuerCells{strings.Clone(cells.cusip), strings.Clone(cells.name)}] = position
+	return position, checkLength(r.name, row.Line, stock.Name, stock.ID)
+}
+
+func (r *positionReader) amount(row formats.Row, field int) (float64, error) {
 	text := row.Cell(r.fields[field])
-	value, _, ok := values.Plain(text)
 	if text == "" {
-		return math.NaN()
+		return math.NaN(), nil
 	}
+	value, _, ok := values.Plain(text)
 	if !ok || value < 0 {
-		r.failed = complaint(r.source.Name, row.Line, "%q in %s is not an amount", shorten(text, 60), r.header.Cell(r.fields[field]))
+		return 0, market.Complaint(r.name, row.Line, "%q in %s is not an amount", prose.Shorten(text, 60), r.header.Cell(r.fields[field]))
 	}
-	return value
+	return value, nil
 }

@@ -3,110 +3,164 @@ package loader
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/stakegraph/stakegraph/loader/internal/formats"
-	"github.com/stakegraph/stakegraph/loader/internal/values"
+	"github.com/stakegraph/stakegraph/loader/internal/layouts"
 	"github.com/stakegraph/stakegraph/market"
 )
 
-// quoteRows is the closes of one part of a long table.
-type quoteRows struct {
-	quotes []quote
-	stocks stockList
-	gaps
+func pricesKind() kind {
+	return kind{read: readPrices, numbers: []layouts.Role{layouts.RoleClose, layouts.RoleAdjusted, layouts.RoleFactor}, Kind: layouts.Kind{
+		Name:     market.KindPrices,
+		Roles:    []layouts.Role{layouts.RoleDate, layouts.RoleStock, layouts.RoleClose, layouts.RoleAdjusted, layouts.RoleFactor},
+		Needs:    [][]layouts.Role{{layouts.RoleDate}, {layouts.RoleStock}, {layouts.RoleClose, layouts.RoleAdjusted}},
+		OneStock: true,
+		Shown: func(l *layouts.Layout) bool {
+			return l.Has(layouts.RoleClose, layouts.RoleAdjusted) && l.Has(layouts.RoleDate)
+		},
+	}}
 }
 
-type quote struct {
-	close       float64
-	stock, line int32
-	day         market.Date
-}
-
-// gaps counts the closes that give no return.
-type gaps struct{ blank, nonPositive int }
-
-func (g *gaps) note(value float64) {
-	if math.IsNaN(value) {
-		g.blank++
-	} else if value <= 0 {
-		g.nonPositive++
+// readPrices keeps blank closes, as NaN, because under --mode replace a blank removes a stored close.
+func readPrices(ctx context.Context, in *input) (*market.Rows, error) {
+	read := readQuotes
+	if in.Series != nil {
+		read = readGrid
 	}
-}
-
-func (f *file) addGaps(g gaps) {
-	f.BlankCloses += g.blank
-	f.NonPositiveCloses += g.nonPositive
-}
-
-// grid is the closes of a wide table, as its rows hold them.
-type grid struct {
-	across bool // a row is a stock, and not a day
-	stocks []int32
-	days   []market.Date
-	rows   [][]float64
-	lines  []int32
-}
-
-// at returns the close of the grid's stock and day at the given positions.
-func (g *grid) at(stock, day int) float64 {
-	if g.across {
-		return g.rows[stock][day]
+	rows, err := read(ctx, in)
+	if err != nil {
+		return nil, err
 	}
-	return g.rows[day][stock]
+	for _, price := range rows.Columns[0].Floats {
+		if math.IsNaN(price) {
+			in.file.BlankCloses++
+		} else if price <= 0 {
+			in.file.NonPositiveCloses++
+		}
+	}
+	return rows, nil
 }
 
-func (g *grid) line(stock, day int) int32 {
-	if g.across {
-		return g.lines[stock]
+// readQuotes reads a table with one close in each row.
+func readQuotes(ctx context.Context, in *input) (*market.Rows, error) {
+	stockAt, dateAt := in.Column(layouts.RoleStock).Index, in.Column(layouts.RoleDate).Index
+	closes, factor := in.Column(layouts.RoleClose), in.Column(layouts.RoleFactor)
+	if !closes.Present() {
+		closes = in.Column(layouts.RoleAdjusted)
 	}
-	return g.lines[day]
-}
-
-func (in *input) readPrices(ctx context.Context) error {
-	if in.series != nil {
-		return in.readGrid(ctx)
-	}
-	stock, date, closes, factor := in.column(roleStock), in.column(roleDate).index, in.column(roleClose), in.column(roleFactor)
-	if !closes.present() {
-		closes = in.column(roleAdjusted)
-	}
-	parts, err := scan(ctx, in, func(rows int) *quoteRows { return &quoteRows{quotes: make([]quote, 0, rows)} }, func(c *cursor, part *quoteRows) {
-		q := quote{line: int32(c.row.Line)}
-		var ok bool
-		if q.stock, ok = c.stockOf(&part.stocks, stock.index); !ok {
+	rows, err := in.scan(ctx, []market.Column{{Name: market.ColumnClose}}, func(c *cursor) {
+		stock := c.stockIn(stockAt)
+		if stock == nil {
 			return
 		}
-		if q.day, ok = c.day(date); !ok {
+		day, ok := c.day(dateAt)
+		if !ok {
 			return
 		}
-		if q.close = c.close(closes.index); factor.present() {
-			q.close *= c.close(factor.index)
+		price := c.close(closes.Index)
+		if factor.Present() {
+			price *= c.close(factor.Index)
 		}
-		if part.note(q.close); math.IsNaN(q.close) {
+		if math.IsNaN(price) {
 			c.skip(skipped("no close"))
-			return
 		}
-		if !part.stocks.used[q.stock] {
-			part.stocks.use(q.stock, market.Undated, "", "")
-		}
-		part.quotes = append(part.quotes, q)
+		c.addRow(c.addStock(stock, "", ""), day)
+		c.addNumber(0, price)
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	f := in.file
-	f.quotes, f.adjusted = parts, closes.role == roleAdjusted || closes.is(roleAdjusted) || factor.present()
-	f.numberStocks(listsOf(parts, func(part *quoteRows) *stockList { return &part.stocks }), stock.trait)
-	for _, part := range parts {
-		f.addGaps(part.gaps)
+	rows.Adjusted = closes.Role == layouts.RoleAdjusted || closes.Is(layouts.RoleAdjusted) || factor.Present()
+	return rows, nil
+}
+
+// readGrid reads a table with a column of closes for each stock, or for each day.
+func readGrid(ctx context.Context, in *input) (*market.Rows, error) {
+	across := in.Shape == layouts.ShapeAcross
+	stockAt, dateAt := in.Column(layouts.RoleStock).Index, in.Column(layouts.RoleDate).Index
+	// At first a line has one stock or one day, and many closes.
+	rows, err := in.scan(ctx, []market.Column{{Name: market.ColumnClose}}, func(c *cursor) {
+		if across {
+			stock := c.stockIn(stockAt)
+			if stock == nil {
+				return
+			}
+			c.out.Stock = append(c.out.Stock, c.addStock(stock, "", ""))
+		} else if day, ok := c.day(dateAt); ok {
+			c.out.Date = append(c.out.Date, day)
+		} else {
+			return
+		}
+		c.addLine()
+		for i := range in.Series {
+			c.addNumber(0, c.close(in.Series[i].Index))
+		}
+	})
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	heads, err := in.gridHeads()
+	if err != nil {
+		return nil, err
+	}
+	in.countRepeatedLines(rows)
+	lines, series := rows.Len(), len(in.Series)
+	if rows.Line = repeatEach(rows.Line, series); across {
+		rows.Stock, rows.Date = repeatEach(rows.Stock, series), slices.Repeat(heads.Date, lines)
+	} else {
+		rows.Stocks, rows.Stock, rows.Date = heads.Stocks, slices.Repeat(heads.Stock, lines), repeatEach(rows.Date, series)
+	}
+	rows.Wide, rows.Adjusted = true, in.Series[0].Adjusted
+	return rows, nil
+}
+
+// gridHeads reads the days or the stocks that head a grid's columns.
+func (in *input) gridHeads() (*market.Rows, error) {
+	c := in.newCursor(nil)
+	c.row = formats.Row{Line: in.Headers[0].Line}
+	for _, s := range in.Series {
+		if in.Shape == layouts.ShapeAcross {
+			c.out.Date = append(c.out.Date, c.date(s.Head, s.Index))
+		} else if stock := c.stockNamed(s.Head); stock.id == "" {
+			c.fail("column %d is headed %q, which is no stock", s.Index+1, s.Head)
+		} else {
+			c.out.Stock = append(c.out.Stock, c.addStock(stock, "", ""))
+		}
+	}
+	return in.join(c), c.err
+}
+
+// countRepeatedLines counts the lines of a grid whose day or stock an earlier line has.
+func (in *input) countRepeatedLines(lines *market.Rows) {
+	type key struct {
+		ids  [3]string
+		date market.Date
+	}
+	seen := map[key]bool{}
+	for row, line := range lines.Line {
+		k := key{lines.Key(row), lines.DateOf(row)}
+		if seen[k] {
+			in.file.tally.Add(market.Repeated, 1, int(line))
+		}
+		seen[k] = true
+	}
+}
+
+func repeatEach[T any](items []T, times int) []T {
+	repeated := make([]T, 0, len(items)*times)
+	for _, item := range items {
+		for range times {
+			repeated = append(repeated, item)
+		}
+	}
+	return repeated
 }
 
 // day returns the row's trading day, or skips the row.
 func (c *cursor) day(index int) (market.Date, bool) {
 	text := c.row.Cell(index)
-	if text != c.lastText && text != "" && text[0] > '9' && countFilled(c.row.Cells) == 1 && !isDate(text) {
+	if text != c.lastText && text != "" && text[0] > '9' && layouts.CountFilled(c.row.Cells) == 1 && !layouts.IsDate(text) {
 		c.skip(skipped("note"))
 		return market.Undated, false
 	}
@@ -119,75 +173,9 @@ func (c *cursor) day(index int) (market.Date, bool) {
 
 func (c *cursor) close(index int) float64 {
 	text := c.row.Cell(index)
-	if text == "" {
-		return math.NaN()
-	}
-	if c.mark == values.Point {
-		if value, _, ok := values.Plain(text); ok {
-			return value
-		}
-	}
 	n := c.number(text, index, 0)
 	if n.Percent {
 		c.failCell(text, index, "is a percentage, where a closing price should be; load prices, not returns")
 	}
 	return n.Value
-}
-
-func (in *input) readGrid(ctx context.Context) error {
-	type part struct {
-		grid
-		list stockList
-		gaps
-	}
-	across := in.shape == shapeAcross
-	stock, date := in.column(roleStock), in.column(roleDate).index
-	parts, err := scan(ctx, in, func(int) *part { return &part{} }, func(c *cursor, p *part) {
-		if across {
-			at, ok := c.stockOf(&p.list, stock.index)
-			if !ok {
-				return
-			}
-			p.list.use(at, market.Undated, "", "")
-			p.stocks = append(p.stocks, at)
-		} else if day, ok := c.day(date); ok {
-			p.days = append(p.days, day)
-		} else {
-			return
-		}
-		closes := make([]float64, len(in.series))
-		for i, index := range in.numberColumns {
-			if closes[i] = c.close(index); !(closes[i] > 0) {
-				p.note(closes[i])
-			}
-		}
-		p.rows, p.lines = append(p.rows, closes), append(p.lines, int32(c.row.Line))
-	})
-	if err != nil {
-		return err
-	}
-	heads := &part{}
-	c := in.newCursor()
-	c.row = formats.Row{Line: in.headers[0].Line}
-	for _, s := range in.series {
-		if across {
-			heads.days = append(heads.days, c.date(s.head, s.index))
-		} else if at := heads.list.add(s.head); at < 0 {
-			c.fail("column %d is headed %q, which is no stock", s.index+1, s.head)
-		} else {
-			heads.list.use(at, market.Undated, "", "")
-			heads.stocks = append(heads.stocks, at)
-		}
-	}
-	f := in.file
-	f.grid, f.adjusted, parts = &grid{across: across}, in.series[0].adjusted, append(parts, heads)
-	f.numberStocks(listsOf(parts, func(p *part) *stockList { return &p.list }), stock.trait)
-	for _, p := range parts {
-		for _, at := range p.stocks {
-			f.grid.stocks = append(f.grid.stocks, p.list.position[at])
-		}
-		f.grid.days, f.grid.rows, f.grid.lines = append(f.grid.days, p.days...), append(f.grid.rows, p.rows...), append(f.grid.lines, p.lines...)
-		f.addGaps(p.gaps)
-	}
-	return c.err
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/stakegraph/stakegraph/ledger"
 	"github.com/stakegraph/stakegraph/market"
 )
 
@@ -63,8 +64,8 @@ func TestPriceGapsAndWarnings(t *testing.T) {
 	f := summary.Files[0]
 	require.Equal(t, [4]int{6, 5, 1, 0}, counts(f))
 	require.Equal(t, [2]int{12, 6}, [2]int{f.BlankCloses, f.NonPositiveCloses})
-	require.Equal(t, []string{"SPLIT: 101 to 50.2 on 2020-01-15"}, casesOf(summary, WarnPriceJump))
-	require.Equal(t, []string{"FLAT", "NEG", "NONE"}, casesOf(summary, WarnNoReturns))
+	require.Equal(t, []string{"SPLIT: 101 to 50.2 on 2020-01-15"}, summary.Warnings.Cases(ledger.WarnPriceJump))
+	require.Equal(t, []string{"FLAT", "NEG", "NONE"}, summary.Warnings.Cases(ledger.WarnNoReturns))
 }
 
 func TestAdjustedIsWhatTheSourceSays(t *testing.T) {

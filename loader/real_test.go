@@ -45,7 +45,7 @@ func TestRealExports(t *testing.T) {
 		if name == "layouts/holdings/no-header-units.csv" {
 			opts = columns("stock", "1", "holder", "2", "shares", "5", "percent", "6")
 		}
-		data, _, err := Read(t.Context(), []string{realdata.Path(t, name)}, opts)
+		data, _, err := load(t.Context(), realdata.Path(t, name), opts)
 		require.NoError(t, err)
 		got := len(data.Holdings.Rows) + len(data.Issuers.Stocks)
 		for _, closes := range data.Prices.Closes {

@@ -155,7 +155,7 @@ func TestEveryKindReadsAlikeHoweverItIsSaved(t *testing.T) {
 			t.Run(kind+"/"+name, func(t *testing.T) {
 				data, summary := files{name: content}.read(t, Options{})
 				require.Equal(t, want, describe(data))
-				require.Empty(t, casesOf(summary, WarnSkippedRows))
+				require.Empty(t, summary.Warnings.Cases(WarnSkippedRows))
 			})
 		}
 	}

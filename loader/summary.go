@@ -2,10 +2,9 @@ package loader
 
 import (
 	"cmp"
-	"context"
 	"fmt"
-	"maps"
 	"slices"
+	"strings"
 
 	"github.com/stakegraph/stakegraph/loader/internal/formats"
 	"github.com/stakegraph/stakegraph/market"
@@ -13,14 +12,15 @@ import (
 
 // Summary says how each file was understood, and what in the data could bend a result.
 type Summary struct {
-	Files    []FileSummary `json:"files"`
-	Warnings []Warning     `json:"warnings"`
+	Files    []FileSummary   `json:"files"`
+	Warnings market.Warnings `json:"warnings"`
 }
 
 // FileSummary describes one table. Rows, which leaves out the header and empty rows, equals Used plus
 // Merged plus Skipped. Where a row has columns for several holders, each holder counts as a row.
 type FileSummary struct {
 	Name      string      `json:"name"`
+	Source    string      `json:"source"` // the source's id
 	Kind      market.Kind `json:"kind"`
 	Layout    string      `json:"layout"`
 	Format    string      `json:"format"`
@@ -34,11 +34,11 @@ type FileSummary struct {
 	FirstDate market.Date `json:"firstDate,omitempty"`
 	LastDate  market.Date `json:"lastDate,omitempty"`
 
-	Rows    int      `json:"rows"`
-	Used    int      `json:"used"`
-	Merged  int      `json:"merged"`
-	Skipped int      `json:"skipped"`
-	Reasons []Reason `json:"reasons,omitempty"`
+	Rows    int             `json:"rows"`
+	Used    int             `json:"used"`
+	Merged  int             `json:"merged"`
+	Skipped int             `json:"skipped"`
+	Reasons []market.Reason `json:"reasons,omitempty"`
 
 	// BlankCloses and NonPositiveCloses count the closes that give no return.
 	BlankCloses       int `json:"blankCloses,omitempty"`
@@ -51,139 +51,102 @@ type Mapped struct {
 	Column string `json:"column"`
 }
 
-// Reason counts the rows that were merged or skipped for one cause.
-type Reason struct {
-	Outcome string `json:"outcome"` // "merged" or "skipped"
-	Reason  string `json:"reason"`
-	Rows    int    `json:"rows"`
-	Lines   []int  `json:"lines"` // the first few
-}
-
-// cause is why a row is not used as it stands. A loss is one that the user may want to repair.
-type cause struct {
-	merged, loss bool
-	text         string
-}
-
-func skipped(text string) cause { return cause{text: text} }
-func lost(text string) cause    { return cause{loss: true, text: text} }
-func merged(text string) cause  { return cause{merged: true, text: text} }
-
+// The codes of the loader's warnings.
 const (
-	slipped    = "columns have slipped"
-	repeated   = "repeats another row"
-	superseded = "replaced by a later announcement"
+	WarnUnread      = "unread-table"
+	WarnSkippedRows = "skipped-rows"
+	WarnEncoding    = "doubtful-encoding"
 )
 
-// tally counts rows by cause.
-type tally map[cause]*Reason
+// A row is skipped where nothing is amiss, and lost where the user may want to repair it.
+func skipped(text string) market.Cause { return market.Cause{Text: text} }
+func lost(text string) market.Cause    { return market.Cause{Loss: true, Text: text} }
 
-func (t tally) add(c cause, rows int, lines ...int) {
-	const linesKept = 5
-	reason := t[c]
-	if reason == nil {
-		reason = &Reason{Outcome: "skipped", Reason: c.text}
-		if t[c] = reason; c.merged {
-			reason.Outcome = "merged"
-		}
-	}
-	reason.Rows += rows
-	for _, line := range lines {
-		if at, found := slices.BinarySearch(reason.Lines, line); !found && at < linesKept {
-			reason.Lines = slices.Insert(reason.Lines[:min(len(reason.Lines), linesKept-1)], at, line)
-		}
-	}
-}
+const slipped = "columns have slipped"
 
-func (t tally) absorb(other tally) {
-	for c, reason := range other {
-		t.add(c, reason.Rows, reason.Lines...)
-	}
-}
-
-// file is what was read from one table, before it is merged with the others.
+// file is what was read from one table.
 type file struct {
 	FileSummary
-	tally       tally
+	input       *market.Input
+	reading     reading
+	tally       market.Tally
 	unread      error // why it was left out, if it was
 	doubtful    bool  // its encoding is
 	optionsUsed []string
-
-	stocks       []string // sorted ids; its rows refer to them by position
-	mentions     []mention
-	holdings     []*holdingRows
-	quotes       []*quoteRows
-	grid         *grid
-	adjusted     bool
-	companies    []companyRow
-	issuers      *issuerTable
-	correlations []correlationRow
-	aliases      []aliasRow
 }
 
 func newFile(t *formats.Table) *file {
-	f := &file{FileSummary: FileSummary{Name: t.Name, Format: t.Format, Encoding: t.Encoding}, tally: tally{}, doubtful: t.Doubtful}
+	f := &file{
+		FileSummary: FileSummary{Name: t.Name, Format: t.Format, Encoding: t.Encoding},
+		reading:     reading{Sheet: t.Sheet, Encoding: t.DecodedAs}, tally: market.Tally{}, doubtful: t.Doubtful,
+	}
 	if t.Separator != 0 {
 		f.Separator = string(rune(t.Separator))
 	}
 	return f
 }
 
-// place is a line of a file.
-type place struct {
-	file *file
-	line int32
-}
-
-func (p place) count(c cause) { p.file.tally.add(c, 1, int(p.line)) }
-
-// conflict complains that two lines disagree. The format's %s stands for the other line.
-func (p place) conflict(other place, format string, args ...any) error {
-	where := fmt.Sprintf("line %d", other.line)
-	if other.file != p.file {
-		where += " of " + other.file.Name
-	}
-	return complaint(p.file.Name, int(p.line), format, append(args, where)...)
-}
-
-func (f *file) setDates(dates map[market.Date]bool) {
-	delete(dates, market.Undated)
-	if sorted := sortedKeys(dates); len(sorted) > 0 {
-		f.Dates, f.FirstDate, f.LastDate = len(sorted), sorted[0], sorted[len(sorted)-1]
-	}
-}
-
-func summarize(ctx context.Context, data *market.Dataset, files []*file) *Summary {
-	s := &Summary{Warnings: warnings(ctx, data, files)}
-	for _, f := range files {
-		if f.unread != nil {
+// Summary describes the files. It adds the tallies and the warnings that come of merging them to the loader's own.
+func (f *Files) Summary(tallies map[*market.Input]market.Tally, warnings market.Warnings) *Summary {
+	s := &Summary{Warnings: market.Warnings{}}
+	var unread, losses, doubtful []string
+	for _, table := range f.tables {
+		if table.unread != nil {
+			reason, _, _ := strings.Cut(table.unread.Error(), ". Its columns")
+			unread = append(unread, reason)
 			continue
 		}
-		for _, reason := range f.tally {
-			if f.Reasons = append(f.Reasons, *reason); reason.Outcome == "merged" {
-				f.Merged += reason.Rows
-			} else {
-				f.Skipped += reason.Rows
-			}
+		if table.doubtful {
+			doubtful = append(doubtful, table.Name+" was read as "+table.Encoding)
 		}
-		slices.SortFunc(f.Reasons, func(a, b Reason) int {
-			return cmp.Or(cmp.Compare(a.Outcome, b.Outcome), cmp.Compare(a.Reason, b.Reason))
-		})
-		f.Used, f.Stocks = f.Rows-f.Merged-f.Skipped, len(f.stocks)
-		s.Files = append(s.Files, f.FileSummary)
+		tally := table.tallyWith(tallies[table.input])
+		s.Files, losses = append(s.Files, table.accountFor(tally)), append(losses, lossesIn(table.Name, tally)...)
 	}
+	s.Warnings.Add(WarnUnread, "Tables were left out", unread, 0)
+	s.Warnings.Add(WarnSkippedRows, "Rows were skipped", losses, 0)
+	s.Warnings.Add(WarnEncoding, "There was too little text to be sure of an encoding; if names look wrong, add --encoding", doubtful, 0)
+	s.Warnings = append(s.Warnings, warnings...)
 	return s
 }
 
-func complaint(file string, line int, format string, args ...any) *market.InputError {
-	return &market.InputError{File: file, Line: line, Message: fmt.Sprintf(format, args...)}
+func (f *file) tallyWith(merging market.Tally) market.Tally {
+	tally := market.Tally{}
+	tally.Absorb(f.tally)
+	// The ledger counts a grid's lines only when it passes over them all, the repeated ones too.
+	if f.input.Rows.Wide && len(merging) > 0 {
+		delete(tally, market.Repeated)
+	}
+	tally.Absorb(merging)
+	return tally
 }
 
-func sortedKeys[K cmp.Ordered, V any](m map[K]V) []K { return slices.Sorted(maps.Keys(m)) }
-
-func shorten(text string, longest int) string {
-	if runes := []rune(text); len(runes) > longest {
-		return string(runes[:longest]) + "…"
+func (f *file) accountFor(tally market.Tally) FileSummary {
+	s := f.FileSummary
+	for cause, reason := range tally {
+		if s.Reasons = append(s.Reasons, *reason); cause.Merged {
+			s.Merged += reason.Rows
+		} else {
+			s.Skipped += reason.Rows
+		}
 	}
-	return text
+	slices.SortFunc(s.Reasons, func(a, b market.Reason) int {
+		return cmp.Or(cmp.Compare(a.Outcome, b.Outcome), cmp.Compare(a.Reason, b.Reason))
+	})
+	s.Used = s.Rows - s.Merged - s.Skipped
+	return s
+}
+
+func lossesIn(name string, tally market.Tally) (cases []string) {
+	for cause, reason := range tally {
+		if !cause.Loss {
+			continue
+		}
+		text := fmt.Sprintf("%s:%d: %s", name, reason.Lines[0], cause.Text)
+		if reason.Rows > 1 {
+			text += fmt.Sprintf(" (and %d more)", reason.Rows-1)
+		}
+		cases = append(cases, text)
+	}
+	slices.Sort(cases)
+	return cases
 }

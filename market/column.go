@@ -3,6 +3,7 @@ package market
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/stakegraph/stakegraph/internal/lists"
 )
@@ -172,6 +173,24 @@ func FindColumn(columns []Column, name string) *Column {
 		}
 	}
 	return nil
+}
+
+// SameValues reports whether rows of two tables, whose columns are numbers or texts and are sorted
+// by name, have the same values. A column that a table lacks is blank there.
+func SameValues(a []Column, rowA int, b []Column, rowB int) bool {
+	for i, j := range Align(a, b, func(x, y Column) int { return strings.Compare(x.Name, y.Name) }) {
+		var inA, inB any
+		if i >= 0 {
+			inA = a[i].Value(rowA)
+		}
+		if j >= 0 {
+			inB = b[j].Value(rowB)
+		}
+		if inA != inB {
+			return false
+		}
+	}
+	return true
 }
 
 // PickRows returns the given rows of every column.

@@ -18,7 +18,7 @@ func Kinds() []Kind {
 	return []Kind{KindHoldings, KindPrices, KindCompanies, KindIssuers, KindCorrelations, KindAliases}
 }
 
-// Dataset is input as it came, with normalised ids. Aliases, CUSIPs and company names that stand for
+// Dataset is the merged input, with normalised ids. Aliases, CUSIPs and company names that stand for
 // a code are not resolved in it, so that the order of loading does not matter: [Dataset.Snapshot] and
 // [Companies.Resolver] do that. Every part is canonical: sorted as its type says, with no key twice.
 type Dataset struct {
@@ -28,6 +28,9 @@ type Dataset struct {
 	Issuers      Issuers
 	Correlations []Correlation // by A, then B
 	Aliases      []Alias       // by Alias.ID
+	// Records has the kinds that need no type of their own: a row for each key and date, with
+	// columns of numbers or texts. See [Rows.Key].
+	Records map[Kind]*Rows
 }
 
 // Correlation is a ready-made edge between two stocks, with A < B.
@@ -36,7 +39,10 @@ type Correlation struct {
 	Value float64
 }
 
-// Alias says that two spellings are one shareholder. An alias of itself undoes an earlier one.
+// CorrelationTolerance is the rounding that a computed matrix shows at its bounds and between its halves.
+const CorrelationTolerance = 1e-6
+
+// Alias says that two spellings are one shareholder.
 type Alias struct {
 	Alias, Holder Holder
 }

@@ -69,23 +69,13 @@ func (d *Dataset) Parts(kind Kind) map[Date]Part {
 		for _, alias := range d.Aliases {
 			undated.add(hash(0).text(alias.Alias.ID).text(alias.Holder.ID))
 		}
+	default:
+		return d.Records[kind].parts()
 	}
 	if undated.Rows == 0 {
 		return map[Date]Part{}
 	}
 	return map[Date]Part{Undated: undated}
-}
-
-// Digest identifies a load: the same data under the same rules.
-func (d *Dataset) Digest(rules LoadRules) string {
-	digest := hash(d.Holdings.NamesDigest()).text(rules.Digest()).text(string(rules.Mode)).flag(rules.AcceptSmall)
-	for _, kind := range Kinds() {
-		digest = digest.text(fmt.Sprint(d.Parts(kind))) // maps print in key order
-	}
-	for _, company := range d.Companies {
-		digest = digest.text(company.ID).flag(company.Declared)
-	}
-	return fmt.Sprintf("%016x", digest.text(fmt.Sprint(d.Holdings.Amendments)))
 }
 
 // Digest identifies the rules.
@@ -147,12 +137,28 @@ func (p Prices) parts() map[Date]Part {
 	return parts
 }
 
-func (s Issuers) parts() map[Date]Part {
+func (s *Issuers) parts() map[Date]Part {
 	rows := make([]hash, len(s.Stocks))
 	for row, id := range s.Stocks {
 		rows[row] = hash(0).text(id)
 	}
-	for _, column := range s.Columns {
+	return partsByDate(rows, s.Columns, func(row int) Date { return s.Dates[row] })
+}
+
+func (r *Rows) parts() map[Date]Part {
+	if r == nil {
+		return nil
+	}
+	rows := make([]hash, r.Len())
+	for row := range rows {
+		rows[row] = hash(0).text(fmt.Sprintf("%q", r.Key(row)))
+	}
+	return partsByDate(rows, r.Columns, r.DateOf)
+}
+
+// partsByDate adds the values of columns to the digests of their rows' keys.
+func partsByDate(rows []hash, columns []Column, dateOf func(row int) Date) map[Date]Part {
+	for _, column := range columns {
 		name := uint64(hash(0).text(column.Name))
 		for row := range rows {
 			switch {
@@ -165,10 +171,10 @@ func (s Issuers) parts() map[Date]Part {
 		}
 	}
 	parts := map[Date]Part{}
-	for row, date := range s.Dates {
-		part := parts[date]
-		part.add(rows[row])
-		parts[date] = part
+	for row, digest := range rows {
+		part := parts[dateOf(row)]
+		part.add(digest)
+		parts[dateOf(row)] = part
 	}
 	return parts
 }

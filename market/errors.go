@@ -15,6 +15,11 @@ func BadInput(format string, args ...any) error {
 	return &InputError{Message: fmt.Sprintf(format, args...)}
 }
 
+// Complaint returns an [InputError] about a file, and a line of it unless that is 0.
+func Complaint(file string, line int, format string, args ...any) *InputError {
+	return &InputError{File: file, Line: line, Message: fmt.Sprintf(format, args...)}
+}
+
 func (e *InputError) Error() string {
 	switch {
 	case e.File == "":

@@ -26,6 +26,7 @@ type Holding struct {
 	// stock's list of holders.
 	Portfolio              bool
 	Shares, Percent, Value float64 // Percent runs from 0 to 100
+	Source                 string  // the id of the source that it came from, or the smallest of several
 }
 
 // Holdings is the record of holdings at any number of dates.
@@ -33,34 +34,6 @@ type Holdings struct {
 	Holders []Holder  // by ID
 	Stocks  []string  // sorted ids
 	Rows    []Holding // by date, stock and holder
-	// Amendments has the reports whose filing says how it relates to an earlier one: a 13F
-	// restatement is [Replace], and new holdings are [Merge].
-	Amendments map[Report]Mode
-}
-
-// Report identifies one stock's list of holders, or one manager's list of stocks, at one date.
-type Report struct {
-	Owner     string // the stock's id, or the holder's for a portfolio
-	Portfolio bool
-	Date      Date
-}
-
-// Mode says what becomes of stored rows that a load omits or contradicts.
-type Mode string
-
-// The modes of a load.
-const (
-	Ask     Mode = ""        // refuse, and ask for one of the others
-	Merge   Mode = "merge"   // keep them
-	Replace Mode = "replace" // drop them
-)
-
-// ReportOf returns the report that a row belongs to.
-func (h *Holdings) ReportOf(row Holding) Report {
-	if row.Portfolio {
-		return Report{h.Holders[row.Holder].ID, true, row.Date}
-	}
-	return Report{h.Stocks[row.Stock], false, row.Date}
 }
 
 // Sort puts holders, stocks and rows, given in any order, into the canonical one.

@@ -16,32 +16,45 @@ const IDPrefix = "id:"
 // HolderID returns the normalised form of a name, which identifies a
 // shareholder with no holder_id and a company with no code.
 //
-// It applies NFKC and case folding and keeps only letters and digits. Whatever
-// separates two digits becomes one hyphen, so that funds "1-2" and "12" stay
-// apart. Where nothing is left, it returns the folded name.
+// It applies NFKC and case folding and keeps only letters, their vowel and tone
+// marks, and digits. Whatever separates two digits becomes one hyphen, so that
+// funds "1-2" and "12" stay apart. Where nothing is left, it returns the folded name.
+// A normalised name stays as it is.
 func HolderID(name string) string {
+	const mostPasses = 4
+	id, settled := normaliseName(name)
+	for pass := 1; !settled && pass < mostPasses; pass++ { // dropping a character may let its neighbours combine
+		name = id
+		id, settled = normaliseName(name)
+		settled = settled || id == name
+	}
+	return id
+}
+
+// normaliseName makes one pass, and reports whether the name is so plain that another would change nothing.
+func normaliseName(name string) (id string, settled bool) {
 	var buffer [192]byte
 	key, ok := keepAlphanumeric(buffer[:0], name, true)
 	if ok && string(key) == name {
-		return name
+		return name, true
 	} else if ok && len(key) > 0 {
-		return string(key)
+		return string(key), true
 	}
-	folded := cases.Fold().String(norm.NFKC.String(name))
+	folded := strings.ToLower(cases.Fold().String(norm.NFKC.String(name))) // folding alone swaps the cases of Cherokee
 	if key, _ = keepAlphanumeric(key[:0], folded, false); len(key) > 0 {
-		return string(key)
+		return string(key), false
 	}
-	return strings.TrimSpace(folded)
+	return strings.TrimSpace(folded), false
 }
 
 // keepAlphanumeric appends the letters and digits of name to key. ASCII and
 // the common Han characters need no Unicode tables, and make up nearly every
 // name; with plainOnly it gives up at any other character.
 func keepAlphanumeric(key []byte, name string, plainOnly bool) ([]byte, bool) {
-	afterDigit, separated := false, false
+	afterDigit, separated := false, true
 	for name != "" {
 		if run := hanPrefix(name); run > 0 {
-			key, name, afterDigit = append(key, name[:run]...), name[run:], false
+			key, name, afterDigit, separated = append(key, name[:run]...), name[run:], false, false
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(name)
@@ -60,6 +73,10 @@ func keepAlphanumeric(key []byte, name string, plainOnly bool) ([]byte, bool) {
 			return key, false
 		case unicode.IsDigit(r):
 			digit = true
+		case unicode.IsMark(r) && !afterDigit && !separated:
+			if changesNoLetter(r) {
+				continue
+			}
 		case !unicode.IsLetter(r) && !unicode.IsNumber(r):
 			separated = true
 			continue
@@ -71,6 +88,22 @@ func keepAlphanumeric(key []byte, name string, plainOnly bool) ([]byte, bool) {
 		afterDigit, separated = digit, false
 	}
 	return key, true
+}
+
+// changesNoLetter picks out the marks that only choose a glyph, and the dot that folding leaves of "İ".
+func changesNoLetter(mark rune) bool {
+	const dotAbove, graphemeJoiner = '\u0307', '\u034f'
+	return mark == dotAbove || mark == graphemeJoiner || unicode.In(mark, unicode.Variation_Selector, unicode.Me)
+}
+
+// WithoutMarks returns a normalised name without its vowel and tone marks, which is its id in schema 1.
+func WithoutMarks(id string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsMark(r) {
+			return -1
+		}
+		return r
+	}, id)
 }
 
 // hanPrefix returns the length in bytes of the run of U+4E00 to U+9FFF that s starts with.
@@ -98,12 +131,22 @@ func StockID(text string) string {
 // Codes are upper case. An exchange is dropped where the code implies it
 // ("sz.000001" and "000001.SZ" give "000001", "AAPL.O" gives "AAPL") and kept
 // where it does not ("000001.SH" is an index). Share classes follow a dot
-// ("BRK-B" gives "BRK.B"). Lost leading zeros are not restored, since only the
-// rest of a column can tell that they were lost.
+// ("BRK-B" gives "BRK.B"), but for classes N and O, since ".N" and ".O" name
+// exchanges. Lost leading zeros are not restored, since only the other codes of
+// a market can tell that they were lost. A normalised code stays as it is.
 func StockCode(text string) (string, bool) {
 	if allLetters(text) && codeShaped(text) || allDigits(text) && len(text) < 8 {
 		return text, true
 	}
+	code, ok := normaliseOnce(text)
+	for ok && code != text { // dropping one suffix may lay another bare
+		text = code
+		code, ok = normaliseOnce(text)
+	}
+	return code, ok
+}
+
+func normaliseOnce(text string) (string, bool) {
 	text = strings.TrimSuffix(strings.Trim(norm.NFKC.String(text), " \t'\"="), ".")
 	code := strings.ToUpper(text)
 	code = strings.TrimSuffix(strings.TrimSuffix(code, " EQUITY"), " US")
@@ -193,11 +236,26 @@ func americanCode(code string) string {
 			break
 		}
 	}
-	if n := len(code); n > 2 && strings.IndexByte("-_/", code[n-2]) >= 0 && allLetters(code[:n-2]) && allLetters(code[n-1:]) {
-		return code[:n-2] + "." + code[n-1:]
+	n := len(code)
+	switch {
+	case n < 3 || strings.IndexByte("-_/", code[n-2]) < 0 || !allLetters(code[:n-2]) || !allLetters(code[n-1:]):
+		return code
+	case code[n-1] == 'N' || code[n-1] == 'O':
+		return code[:n-2] + "-" + code[n-1:]
+	}
+	return code[:n-2] + "." + code[n-1:]
+}
+
+// WithZeros pads a code that is a number to a width. One that starts with a zero has lost none.
+func WithZeros(code string, width int) string {
+	if len(code) < width && allDigits(code) && code[0] != '0' {
+		return strings.Repeat("0", width-len(code)) + code
 	}
 	return code
 }
+
+// HasSixDigits reports whether a code is like the Chinese ones, beside which a shorter number has lost its zeros.
+func HasSixDigits(code string) bool { return len(code) == 6 && allDigits(code) }
 
 // CountryOf names the market that a normalised code belongs to by its shape:
 // "China", "Hong Kong" or "US". It is empty for other codes and for companies

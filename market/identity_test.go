@@ -18,6 +18,14 @@ func TestHolderID(t *testing.T) {
 		"1号 2期":                   "1号2期",
 		"Straße AG":               "strasseag",
 		"Cafe\u0301":              "café",
+		"राम":                     "राम",
+		"रीमा":                    "रीमा",
+		"มานี":                    "มานี",
+		"มานู":                    "มานู",
+		"İş Bankası":              "işbankası",
+		"葛\U000E0100城 ❤\uFE0F":    "葛城",
+		"Ꭰꭰ":                      "ꭰꭰ",
+		"\u1100 \u1161":           "가",
 		" *** ":                   "***",
 	} {
 		require.Equal(t, want, HolderID(name), name)
@@ -40,6 +48,8 @@ func TestStockID(t *testing.T) {
 		"920002":    {"920002.BJ"},
 		"BRK.B":     {"BRK-B", "brk.b", "BRK/B", "BRK_B.N", "BRK-B.US"},
 		"AAPL":      {"AAPL.US", "AAPL.O", "aapl", "NASDAQ:AAPL", "AAPL US Equity"},
+		"QXB-N":     {"QXB-N", "qxb/n", "QXB-N.N"},
+		"QXB":       {"QXB.N"},
 		"NA":        {"NA"},
 		"O":         {"O", "O.N"},
 		"VOD.L":     {"VOD.L"},
@@ -64,4 +74,21 @@ func TestCountryOf(t *testing.T) {
 	} {
 		require.Equal(t, want, CountryOf(code), code)
 	}
+}
+
+func TestANormalisedCodeStaysAsItIs(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := rapid.StringMatching(`(NYSE:|sz\.?)?([A-C]{1,3}|[016]{1,6})([-._/](N|O|B|US|HK|SH|SZ|0)){0,3}\.?`).Draw(t, "text")
+		if code, ok := StockCode(text); ok {
+			require.Equal(t, code, StockID(code))
+		}
+	})
+}
+
+func TestANormalisedNameStaysAsItIs(t *testing.T) {
+	awkward := []rune("aZ1 2-.(青İßǰΐﬁ½²ｶﾞ가\u1100\u1161रा\u093cมีำ\u0301\u0307\u0323\u034f\uFE0F\u200d*")
+	rapid.Check(t, func(t *rapid.T) {
+		id := HolderID(rapid.OneOf(rapid.StringOfN(rapid.RuneFrom(awkward), 0, 6, -1), rapid.String()).Draw(t, "name"))
+		require.Equal(t, id, HolderID(id))
+	})
 }

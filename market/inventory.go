@@ -18,8 +18,6 @@ type Inventory struct {
 	Counts     map[string]int        `json:"counts"`     // shareholders, stocks, holdings, companies, pricedStocks, tradingDays, issuers...
 	Rules      string                `json:"rules"`      // the digest of the rules behind the current snapshot
 	Indicators map[string]ColumnType `json:"indicators"` // the issuers' columns
-	// Unfinished says that the data may not be as listed, so that the next load must look at all of it.
-	Unfinished bool `json:"-"`
 }
 
 // Dates returns the dates of one kind of data in ascending order, without holdings that are held back.
@@ -54,22 +52,4 @@ func (s Selection) With(other Selection) Selection {
 	}
 	s.Kinds = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Kinds, other.Kinds))))
 	return s
-}
-
-// Has reports whether the dataset has rows of a kind.
-func (d *Dataset) Has(kind Kind) bool {
-	switch kind {
-	case KindHoldings:
-		return len(d.Holdings.Rows) > 0
-	case KindPrices:
-		return len(d.Prices.Stocks) > 0
-	case KindCompanies:
-		return len(d.Companies) > 0
-	case KindIssuers:
-		return len(d.Issuers.Stocks) > 0
-	case KindCorrelations:
-		return len(d.Correlations) > 0
-	default:
-		return len(d.Aliases) > 0
-	}
 }

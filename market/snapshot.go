@@ -25,6 +25,11 @@ type Snapshot struct {
 	ActsAs []ActsAs
 }
 
+// Counts returns the snapshot's entries of [Inventory.Counts].
+func (s *Snapshot) Counts() map[string]int {
+	return map[string]int{"shareholders": len(s.Holders), "stocks": len(s.Stocks), "holdings": len(s.Rows)}
+}
+
 // ActsAs says that a company and a shareholder are one.
 type ActsAs struct{ Stock, Holder string }
 

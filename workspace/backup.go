@@ -43,7 +43,7 @@ func (w *Workspace) requireIdle(ctx context.Context) error {
 	if err := w.requireOwnServer(); err != nil || !w.ownServerRuns() {
 		return err
 	}
-	return w.withDB(ctx, func(db *graphdb.DB) error {
+	return w.withDBAsItIs(ctx, func(db *graphdb.DB) error {
 		state, err := db.State(ctx)
 		if err == nil && state.Running() {
 			return fmt.Errorf("%w (%s); try again when it has ended", ErrBusy, state.Writer)

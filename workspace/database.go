@@ -3,10 +3,14 @@ package workspace
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"time"
 
 	"github.com/stakegraph/stakegraph/graphdb"
+	"github.com/stakegraph/stakegraph/graphdb/local"
+	"github.com/stakegraph/stakegraph/internal/prose"
+	"github.com/stakegraph/stakegraph/ledger"
 )
 
 // connect opens the configured database, or else the workspace's own.
@@ -46,14 +50,58 @@ func (w *Workspace) connectMeanwhile(ctx context.Context) func(wait bool) (*grap
 	}
 }
 
-// withDB connects, and runs work exactly once.
-func (w *Workspace) withDB(ctx context.Context, work func(*graphdb.DB) error) error {
+// hasDatabase reports whether there is one to connect to, without creating it.
+func (w *Workspace) hasDatabase() bool { return !w.usesOwnServer() || local.Exists(w.stateDir()) }
+
+// withDBAsItIs connects, and runs work exactly once.
+func (w *Workspace) withDBAsItIs(ctx context.Context, work func(*graphdb.DB) error) error {
 	db, err := w.connect(ctx)
 	if err != nil {
 		return err
 	}
 	defer db.Close()
 	return work(db)
+}
+
+// withDB is [Workspace.withDBAsItIs] on a graph that has caught up.
+func (w *Workspace) withDB(ctx context.Context, work func(*graphdb.DB) error) error {
+	return w.withDBAsItIs(ctx, func(db *graphdb.DB) error {
+		if err := w.catchUp(ctx, db); err != nil {
+			return err
+		}
+		return work(db)
+	})
+}
+
+// catchUp upgrades the graph of an earlier version, and finishes a load that was cut off. Where it
+// cannot write, the graph can still be read, so that is no error.
+func (w *Workspace) catchUp(ctx context.Context, db *graphdb.DB) error {
+	state, err := db.State(ctx)
+	if err != nil || state.Running() || !state.Outdated && len(state.UnfinishedLoad) == 0 {
+		return err
+	}
+	command, aim := "recovery", "finish the last load"
+	if state.Outdated {
+		command, aim = "upgrade", "upgrade the database"
+	}
+	err = w.writing(ctx, db, command, nil, func(writer *graphdb.Writer) error {
+		return w.store(ctx, w.attach(newSession(), writer), w.loadRules(), false)
+	})
+	if err != nil && ctx.Err() == nil && !errors.Is(err, ErrBusy) {
+		w.log.Warn().Msgf("could not %s, so it is read as it is: %s", aim, prose.Printable(err.Error()))
+	}
+	return ctx.Err()
+}
+
+// readingLedger is [Workspace.reading] for the ledger.
+func (w *Workspace) readingLedger(ctx context.Context, read func(*ledger.Ledger) error) error {
+	return w.reading(ctx, func(db *graphdb.DB) error {
+		stored, err := db.Ledger(ctx)
+		if err != nil {
+			return err
+		}
+		return read(stored)
+	})
 }
 
 // reading connects and runs read, and runs it again if the graph changed meanwhile. If the graph

@@ -3,6 +3,7 @@ package workspace
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/stakegraph/stakegraph/enrich"
 	"github.com/stakegraph/stakegraph/graphdb"
 	"github.com/stakegraph/stakegraph/internal/prose"
+	"github.com/stakegraph/stakegraph/ledger"
 	"github.com/stakegraph/stakegraph/loader"
 	"github.com/stakegraph/stakegraph/market"
 )
@@ -19,22 +21,29 @@ import (
 type Load struct {
 	Files  []string    // files, folders or globs
 	AsOf   market.Date // the date of undated rows
-	DryRun bool        // check the files and write nothing; warnings are returned and not logged
+	DryRun bool        // check the files against what is stored, and write nothing; warnings are returned and not logged
 	Force  bool        // compare everything with the graph, which mends edits made by hand
 }
 
 // Loaded says how files were understood, and what loading them changed.
 type Loaded struct {
 	*loader.Summary // nil where there were no files
-	graphdb.LoadOutcome
+	Changes
 	Seconds map[string]float64 `json:"seconds"`
+}
+
+// Changes is what a load or an unload did to the data, or in a dry run what it would do.
+type Changes struct {
+	Effects []Effect `json:"effects"`
+	Written int      `json:"written"` // rows of the graph; 0 when the database had it all
+	Notes   []string `json:"notes,omitempty"`
 }
 
 type (
 	// FileSummary says how one file was understood.
 	FileSummary = loader.FileSummary
-	// Reason says why some of a file's rows were skipped or merged.
-	Reason = loader.Reason
+	// Effect counts the rows of one kind that were added, changed and removed.
+	Effect = ledger.Effect
 )
 
 // Load checks files and writes them to the database. A refused file changes nothing.
@@ -42,7 +51,7 @@ func (w *Workspace) Load(ctx context.Context, load Load) (*Loaded, error) {
 	var s *session
 	var err error
 	if load.DryRun {
-		s, err = w.loadIntoMemory(ctx, load)
+		s, err = w.rehearseLoad(ctx, load)
 	} else if s, err = w.loadIntoDatabase(ctx, "load", load, nil); err == nil {
 		s.seconds["load"] = s.writer.Seconds["load"]
 	}
@@ -53,37 +62,65 @@ func (w *Workspace) Load(ctx context.Context, load Load) (*Loaded, error) {
 	return &s.loaded, nil
 }
 
+// rehearseLoad works out what a load would do. Where there is no database, it checks the files by themselves.
+func (w *Workspace) rehearseLoad(ctx context.Context, load Load) (*session, error) {
+	s := newSession()
+	if err := w.readFiles(ctx, s, load); err != nil {
+		return nil, err
+	}
+	var change *ledger.Change
+	var err error
+	if w.hasDatabase() {
+		err = w.readingLedger(ctx, func(stored *ledger.Ledger) (err error) {
+			change, err = stored.Load(ctx, s.inputs(), w.loadRules())
+			return err
+		})
+	}
+	if errors.Is(err, ErrUnavailable) {
+		w.log.Warn().Msgf("checking the files by themselves, and not against what is stored: %v", err)
+	}
+	if !w.hasDatabase() || errors.Is(err, ErrUnavailable) {
+		change, err = w.mergeAlone(ctx, s)
+	}
+	if err != nil {
+		return nil, err
+	}
+	s.record(change, 0)
+	w.warn(change.Notes)
+	return s, nil
+}
+
 // loadIntoMemory returns a session that has the files in it and no database.
 func (w *Workspace) loadIntoMemory(ctx context.Context, load Load) (*session, error) {
 	if len(load.Files) == 0 {
 		return nil, market.BadInput("--no-db needs the files to read")
 	}
-	s, err := sessionOf(load.Files)
+	s := newSession()
+	if err := w.readFiles(ctx, s, load); err != nil {
+		return nil, err
+	}
+	change, err := w.mergeAlone(ctx, s)
 	if err != nil {
 		return nil, err
 	}
-	data, err := w.readFiles(ctx, s, load)
-	if err != nil {
-		return nil, err
-	}
-	memory, err := enrich.NewMemory(data, w.loadRules())
-	if err != nil {
-		return nil, err
-	}
-	s.loaded.Notes, s.runner = memory.Notes, w.newRunner(memory)
-	w.warn(s.loaded.Notes)
+	s.record(change, 0)
+	s.runner = w.newRunner(enrich.NewMemory(change))
+	w.warnOfLoad(&s.loaded)
 	return s, nil
+}
+
+// mergeAlone loads a session's files into an empty ledger. The time counts as reading.
+func (w *Workspace) mergeAlone(ctx context.Context, s *session) (*ledger.Change, error) {
+	defer func(started time.Time) { s.seconds["read"] += time.Since(started).Seconds() }(time.Now())
+	return ledger.New().Load(ctx, s.inputs(), w.loadRules())
 }
 
 // loadIntoDatabase writes the files, if there are any, and calls then, if it is not nil, before it gives
 // up the lease. Both are recorded as one run of the command.
 func (w *Workspace) loadIntoDatabase(ctx context.Context, command string, load Load, then func(*session) error) (*session, error) {
-	s, err := sessionOf(load.Files)
-	if err != nil {
-		return nil, err
-	}
+	s := newSession()
 	connected := w.connectMeanwhile(ctx)
-	data, err := w.readFiles(ctx, s, load)
+	err := w.readFiles(ctx, s, load)
 	db, dbErr := connected(err == nil)
 	if db != nil {
 		defer db.Close()
@@ -92,72 +129,59 @@ func (w *Workspace) loadIntoDatabase(ctx context.Context, command string, load L
 		return nil, err
 	}
 	return s, w.writing(ctx, db, command, s.seconds, func(writer *graphdb.Writer) error {
-		if err := w.store(ctx, w.attach(s, writer), data, load.Force); err != nil || then == nil {
+		if err := w.store(ctx, w.attach(s, writer), w.loadRules(), load.Force); err != nil || then == nil {
 			return err
 		}
 		return then(s)
 	})
 }
 
-// sessionOf starts a session for the files that paths name.
-func sessionOf(paths []string) (s *session, err error) {
-	if s = newSession(); len(paths) > 0 {
-		s.files, err = loader.Expand(paths)
+// readFiles gives a session the files of a load, which may have none.
+func (w *Workspace) readFiles(ctx context.Context, s *session, load Load) (err error) {
+	if s.files, s.read = nil, nil; len(load.Files) == 0 {
+		return nil
 	}
+	s.files, err = loader.Expand(load.Files)
 	for i := 0; i < len(s.files) && err == nil; i++ {
 		s.files[i], err = filepath.Abs(s.files[i])
 	}
-	return s, err
-}
-
-// readFiles returns nil where there are no files.
-func (w *Workspace) readFiles(ctx context.Context, s *session, load Load) (data *market.Dataset, err error) {
-	if len(load.Files) == 0 {
-		return nil, nil
+	if err != nil {
+		return err
 	}
 	options := w.settings.Read.Options()
 	options.AsOf = cmp.Or(load.AsOf, options.AsOf)
 	options.Progress = func(done, total int64) { w.progress("reading", int(done), int(total)) }
 	started := time.Now()
-	if data, s.loaded.Summary, err = loader.Read(ctx, load.Files, options); err != nil {
-		return nil, err
-	}
+	s.read, err = loader.Read(ctx, load.Files, options)
 	s.seconds["read"] = time.Since(started).Seconds()
-	if !load.DryRun {
-		w.warnOfData(s.loaded.Summary)
-	}
-	return data, nil
+	return err
 }
 
-// warnOfData logs what in the files could bend a result, with the worst few cases of each.
-func (w *Workspace) warnOfData(summary *loader.Summary) {
-	const casesShown = 2
-	for _, warning := range summary.Warnings {
-		text := warning.Message + ": " + strings.Join(warning.Cases[:min(casesShown, len(warning.Cases))], "; ")
-		if warning.Count > casesShown {
-			text += fmt.Sprintf("; and %s more ('load --dry-run' lists them)", prose.Comma(warning.Count-casesShown))
-		}
-		w.log.Warn().Msg(prose.Printable(text))
-	}
-}
-
-// store writes data to the session's database. With nil, it only applies changes to the "holdings" settings.
-func (w *Workspace) store(ctx context.Context, s *session, data *market.Dataset, force bool) error {
-	if data == nil {
-		return s.writer.Refresh(ctx, w.loadRules())
-	}
-	outcome, err := s.writer.Load(ctx, graphdb.Load{Data: data, Files: s.files, Rules: w.loadRules(), Force: force})
+// store writes the session's files to its database. With none, it still applies changes to the "holdings" settings.
+func (w *Workspace) store(ctx context.Context, s *session, rules ledger.Rules, force bool) error {
+	stored, err := s.writer.Load(ctx, graphdb.Load{Inputs: s.inputs(), Rules: rules, Force: force})
 	if err == nil {
-		s.loaded.LoadOutcome = *outcome
-		w.warn(outcome.Notes)
+		s.record(stored.Change, stored.Written)
+		w.warnOfLoad(&s.loaded)
 	}
 	return err
 }
 
-func (w *Workspace) loadRules() market.LoadRules {
-	const aheadOfUTC = 14 * time.Hour // it may be tomorrow already where the market is
-	return market.LoadRules{
-		SnapshotRules: w.settings.Holdings.Rules(), Mode: w.settings.Load.Mode, AcceptSmall: w.settings.Load.AcceptSmall,
-		Today: market.DateOf(time.Now().UTC().Add(aheadOfUTC)),
+// warnOfLoad logs what in the files could bend a result, with the worst few cases of each.
+func (w *Workspace) warnOfLoad(loaded *Loaded) {
+	const casesShown = 2
+	if loaded.Summary != nil {
+		for _, warning := range loaded.Warnings {
+			text := warning.Message + ": " + strings.Join(warning.Cases[:min(casesShown, len(warning.Cases))], "; ")
+			if warning.Count > casesShown {
+				text += fmt.Sprintf("; and %s more ('load --dry-run' lists them)", prose.Comma(warning.Count-casesShown))
+			}
+			w.log.Warn().Msg(prose.Printable(text))
+		}
 	}
+	w.warn(loaded.Notes)
+}
+
+func (w *Workspace) loadRules() ledger.Rules {
+	return ledger.Rules{SnapshotRules: w.settings.Holdings.Rules(), Mode: w.settings.Load.Mode, AcceptSmall: w.settings.Load.AcceptSmall, Now: time.Now()}
 }

@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -57,9 +56,7 @@ func findCompanies(ctx context.Context, db *graphdb.DB, text string) ([]candidat
 		return ranked[:1], nil
 	}
 	stored, err := db.Pull(ctx, market.Selection{})
-	if _, unfinished := errors.AsType[*market.InputError](err); unfinished {
-		return ranked, nil // queries still answer while a load is unfinished, though nothing can be pulled
-	} else if err != nil {
+	if err != nil {
 		return nil, err
 	}
 	lead := make(map[string]int, len(ranked)) // 0 for a match that find-company misses, so it comes last
@@ -126,7 +123,7 @@ func (w *Workspace) Names(ctx context.Context, query cypher.Saved, parameter, te
 	if kind == "" || text == "" || w.usesOwnServer() && !w.ownServerRuns() {
 		return nil, nil
 	}
-	err = w.withDB(ctx, func(db *graphdb.DB) error {
+	err = w.withDBAsItIs(ctx, func(db *graphdb.DB) error {
 		found, err := findNodes(ctx, db, kind, text, 200)
 		for _, node := range found {
 			names = append(names, node.name)

@@ -108,11 +108,15 @@ func (w *Workspace) analyse(ctx context.Context, runner *enrich.Runner, db *grap
 	}
 	analysis.Version, analysis.CreatedAt, analysis.Seconds = w.version, time.Now(), map[string]float64{}
 	if db != nil {
-		state, err := db.State(ctx)
+		const mostFiles = 200
+		stored, err := db.Ledger(ctx)
+		if err == nil {
+			analysis.Files, err = stored.Files(ctx)
+		}
 		if err != nil {
 			return nil, err
 		}
-		analysis.Files = state.Files
+		analysis.Files = analysis.Files[max(0, len(analysis.Files)-mostFiles):]
 		maps.Copy(analysis.Seconds, db.Seconds)
 	}
 	return analysis, nil

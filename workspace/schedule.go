@@ -52,7 +52,7 @@ func (w *Workspace) Serve(ctx context.Context, given Schedule) error {
 	}
 	var memory graphdb.ScheduleMemory
 	// If the database is down, the last run is unknown and one starts at once. That run reports the failure and is retried.
-	_ = w.withDB(ctx, func(db *graphdb.DB) (err error) { memory, err = db.ScheduleMemory(ctx); return err })
+	_ = w.withDBAsItIs(ctx, func(db *graphdb.DB) (err error) { memory, err = db.ScheduleMemory(ctx); return err })
 	scheduler.Serve(ctx, memory.LastRun)
 	w.log.Info().Msg("stopped")
 	return nil

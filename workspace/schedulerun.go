@@ -58,19 +58,24 @@ func (w *Workspace) loadInbox(ctx context.Context, s *session) (waiting bool, er
 	if err != nil {
 		return false, err
 	}
-	data, err := w.readFiles(ctx, s, Load{Files: inbox.Ready})
+	err = w.readFiles(ctx, s, Load{Files: inbox.Ready})
 	if inbox.Disturbed() { // what was read may be half a file, so neither it nor its error counts
-		data, err = nil, nil
+		s.read, err = nil, nil
 		inbox = &schedule.Inbox{Waiting: append(inbox.Waiting, inbox.Ready...), Stamps: memory.Files}
 	}
 	for _, file := range inbox.Waiting {
 		w.log.Info().Msg(prose.Printable(file) + " is still being written, and is left for later")
 	}
-	if s.files = inbox.Ready; err == nil {
-		err = w.store(ctx, s, data, false)
+	if err == nil {
+		rules := w.loadRules()
+		rules.Scheduled = true
+		err = w.store(ctx, s, rules, false)
 	}
 	if err == nil && !maps.Equal(memory.Files, inbox.Stamps) {
 		w.log.Info().Msgf("new or changed files: %d; changes written: %s", len(inbox.Ready), prose.Comma(s.loaded.Written))
+		for _, effect := range s.loaded.Effects {
+			w.log.Info().Msg(prose.Printable(effect.String()))
+		}
 		memory.Files = inbox.Stamps
 		err = s.writer.Remember(ctx, memory)
 	}

@@ -6,6 +6,8 @@ import (
 
 	"github.com/stakegraph/stakegraph/enrich"
 	"github.com/stakegraph/stakegraph/graphdb"
+	"github.com/stakegraph/stakegraph/ledger"
+	"github.com/stakegraph/stakegraph/loader"
 	"github.com/stakegraph/stakegraph/market"
 )
 
@@ -14,12 +16,27 @@ type session struct {
 	runner  *enrich.Runner
 	writer  *graphdb.Writer // nil without a database
 	files   []string        // absolute, with folders and globs expanded
+	read    *loader.Files   // their rows; nil where there are no files
 	loaded  Loaded
 	started time.Time
 	seconds map[string]float64 // by stage
 }
 
 func newSession() *session { return &session{started: time.Now(), seconds: map[string]float64{}} }
+
+func (s *session) inputs() []*market.Input {
+	if s.read == nil {
+		return nil
+	}
+	return s.read.Inputs
+}
+
+// record notes what the ledger made of the session's files.
+func (s *session) record(change *ledger.Change, written int) {
+	if s.loaded.Changes = (Changes{change.Effects, written, change.Notes}); s.read != nil {
+		s.loaded.Summary = s.read.Summary(change.Tallies, change.Warnings)
+	}
+}
 
 // attach makes a database the session's store.
 func (w *Workspace) attach(s *session, writer *graphdb.Writer) *session {

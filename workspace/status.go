@@ -5,7 +5,6 @@ import (
 
 	"github.com/stakegraph/stakegraph/enrich"
 	"github.com/stakegraph/stakegraph/graphdb"
-	"github.com/stakegraph/stakegraph/graphdb/local"
 	"github.com/stakegraph/stakegraph/market"
 )
 
@@ -14,19 +13,32 @@ type Status struct {
 	AsOf       market.Date                         `json:"asOf"` // of the current holdings
 	Inputs     map[string]int                      `json:"inputs"`
 	Rows       map[market.Kind]map[market.Date]int `json:"rows"`
+	Sources    map[market.Kind]Sources             `json:"sources"`
 	Unfinished string                              `json:"unfinished,omitempty"` // writes that began and did not end
 	Running    *graphdb.LeaseHolder                `json:"running,omitempty"`    // who is writing now
 	Jobs       []enrich.Step                       `json:"jobs"`
 	Runs       []graphdb.Run                       `json:"runs"` // newest first
 }
 
+// Sources sums up the sources of one kind. The saved query "sources" lists them.
+type Sources struct {
+	Count int           `json:"count"`
+	Last  market.Source `json:"last"` // to be loaded
+}
+
 // Status describes the database and up to a number of its last runs. It creates no database where there is none.
 func (w *Workspace) Status(ctx context.Context, runs int) (found Status, err error) {
-	if w.usesOwnServer() && !local.Exists(w.stateDir()) {
+	if !w.hasDatabase() {
 		return found, nil
 	}
-	err = w.withDB(ctx, func(db *graphdb.DB) (err error) {
-		found, err = w.readStatus(ctx, db, max(0, runs))
+	err = w.withDBAsItIs(ctx, func(db *graphdb.DB) error {
+		state, err := db.State(ctx)
+		if err == nil && state.Outdated { // a load that was cut off is left for status to show
+			err = w.catchUp(ctx, db)
+		}
+		if err == nil {
+			found, err = w.readStatus(ctx, db, max(0, runs))
+		}
 		return err
 	})
 	return found, err
@@ -47,7 +59,10 @@ func (w *Workspace) readStatus(ctx context.Context, db *graphdb.DB, runs int) (f
 	if state.Running() {
 		found.Running = state.Writer
 	}
-	if found.Runs, err = db.Runs(ctx, runs); err != nil || state.Inventory.Unfinished {
+	if found.Runs, err = db.Runs(ctx, runs); err != nil {
+		return found, err
+	}
+	if found.Sources, err = sumUpSources(ctx, db); err != nil {
 		return found, err
 	}
 	stored, err := db.Stored(ctx)
@@ -55,4 +70,17 @@ func (w *Workspace) readStatus(ctx context.Context, db *graphdb.DB, runs int) (f
 		found.Jobs, err = enrich.Plan(enrich.Jobs(), w.settings, &state.Inventory, stored, Request{})
 	}
 	return found, err
+}
+
+func sumUpSources(ctx context.Context, db *graphdb.DB) (map[market.Kind]Sources, error) {
+	stored, err := db.Ledger(ctx)
+	if err != nil {
+		return nil, err
+	}
+	sources, err := stored.Sources(ctx)
+	sums := map[market.Kind]Sources{}
+	for _, source := range sources {
+		sums[source.Kind] = Sources{sums[source.Kind].Count + 1, source}
+	}
+	return sums, err
 }

@@ -39,7 +39,7 @@ func (w *Workspace) withTemporal(ctx context.Context, work func(*temporal.Client
 func (w *Workspace) loadOnWorker(ctx context.Context, writer *graphdb.Writer, scheduled bool) error {
 	s := w.attach(newSession(), writer)
 	if !scheduled {
-		return w.store(ctx, s, nil, false)
+		return w.store(ctx, s, w.loadRules(), false)
 	}
 	waiting, err := w.loadInbox(ctx, s)
 	if waiting && err == nil {

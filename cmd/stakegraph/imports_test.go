@@ -19,11 +19,12 @@ func TestImportsGoOneWay(t *testing.T) {
 		"result":    {"market"},
 		"config":    {"algorithms", "features", "models", "loader", "market"},
 		"loader":    {"market"},
-		"graphdb":   {"market", "result", "cypher"},
+		"ledger":    {"market"},
+		"graphdb":   {"ledger", "market", "result", "cypher"},
 		"features":  {"algorithms"},
-		"enrich":    {"config", "market", "result", "algorithms", "features", "models"},
+		"enrich":    {"config", "ledger", "market", "result", "algorithms", "features", "models"},
 		"report":    {"market", "result"},
-		"workspace": {"config", "market", "result", "loader", "graphdb", "cypher", "enrich", "report"},
+		"workspace": {"config", "market", "result", "loader", "ledger", "graphdb", "cypher", "enrich", "report"},
 	}
 	listing, err := exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
 	require.NoError(t, err)

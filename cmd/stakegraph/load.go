@@ -25,7 +25,7 @@ func loadCommand(a *app) *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.BoolVar(&load.DryRun, "dry-run", false, "show how each file is understood, and write nothing")
+	flags.BoolVar(&load.DryRun, "dry-run", false, "show how each file is understood and what it would change, and write nothing")
 	flags.BoolVar(&load.Force, "force", false, "compare everything with the graph, which mends edits made by hand")
 	flags.Var(dateFlag{&load.AsOf}, "as-of", "the date of undated rows")
 	addLoadFlags(a, command)
@@ -43,7 +43,9 @@ func (a *app) printLoad(loaded *workspace.Loaded, dryRun bool) error {
 		if loaded.Written == 0 {
 			a.printf("\nThe database had all of this already.\n")
 		} else {
-			a.printf("\nWrote %s changes. Next: %s\n", prose.Comma(loaded.Written), a.workspace.CommandLine("run"))
+			a.printf("\n")
+			a.printEffects(loaded.Effects)
+			a.printf("Wrote %s changes. Next: %s\n", prose.Comma(loaded.Written), a.workspace.CommandLine("run"))
 		}
 	})
 }

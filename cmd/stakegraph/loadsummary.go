@@ -24,6 +24,13 @@ func (a *app) printFiles(loaded *workspace.Loaded) {
 	}
 }
 
+// printEffects says what a load or an unload did to the data, in a line a kind.
+func (a *app) printEffects(effects []workspace.Effect) {
+	for _, effect := range effects {
+		a.printf("%s\n", effect.String())
+	}
+}
+
 func sumOfFiles(files []workspace.FileSummary) workspace.FileSummary {
 	sum := workspace.FileSummary{Name: prose.Comma(len(files)) + " files"}
 	for _, file := range files {
@@ -85,6 +92,7 @@ func (a *app) printFileDetails(loaded *workspace.Loaded) {
 		}
 		a.printf("\n")
 	}
+	a.printEffects(loaded.Effects)
 	a.printf("Nothing was written.\n")
 }
 
@@ -99,7 +107,7 @@ func describeFormat(file workspace.FileSummary) string {
 	return text
 }
 
-func describeLines(reason workspace.Reason) string {
+func describeLines(reason market.Reason) string {
 	lines := strings.ReplaceAll(strings.Trim(fmt.Sprint(reason.Lines), "[]"), " ", ", ")
 	switch {
 	case len(reason.Lines) == 0:

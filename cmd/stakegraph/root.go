@@ -70,6 +70,7 @@ func rootCommand(a *app) *cobra.Command {
 		demoCommand(a),
 		runCommand(a),
 		loadCommand(a),
+		unloadCommand(a),
 		enrichCommand(a),
 		riskCommand(a),
 	)

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/stakegraph/stakegraph/internal/prose"
@@ -16,6 +17,7 @@ func (a *app) printRun(done *workspace.Finished) error {
 	return a.printResult(report.Summary(done.Analysis), func() {
 		if done.Loaded.Summary != nil {
 			a.printFiles(&done.Loaded)
+			a.printEffects(slices.DeleteFunc(done.Loaded.Effects, func(e workspace.Effect) bool { return e.Changed+e.Removed == 0 }))
 			a.printf("\n")
 		}
 		a.printf("%s\n", describeInputs(done.Analysis.Inputs, done.Analysis.AsOf))

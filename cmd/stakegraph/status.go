@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -37,12 +38,12 @@ func (a *app) printStatus(s *workspace.Status) {
 		a.printf("Nothing is loaded. Start with '%s', or 'stakegraph demo'.\n", a.workspace.CommandLine("run FILE..."))
 	} else {
 		a.printf("%s\n\n", describeInputs(s.Inputs, s.AsOf))
-		a.printTable([]string{"loaded", "rows", "dates"}, loadedRows(s))
+		a.printTable([]string{"loaded", "rows", "dates", "sources"}, loadedRows(s))
 	}
 	if s.Running != nil {
 		a.printf("\nRunning now: %s.\n", s.Running)
 	} else if s.Unfinished != "" {
-		a.printf("\nUnfinished: %s. Run it again.\n", s.Unfinished)
+		a.printf("\nUnfinished: %s. '%s' sees to it.\n", s.Unfinished, a.workspace.CommandLine("run"))
 	}
 	var jobs, runs [][]string
 	for _, step := range s.Jobs {
@@ -95,7 +96,18 @@ func loadedRows(s *workspace.Status) (rows [][]string) {
 		if kind == market.KindHoldings && dates[len(dates)-1] > s.AsOf {
 			span += " (held back after " + s.AsOf.String() + ")"
 		}
-		rows = append(rows, []string{string(kind), prose.Comma(total), span})
+		rows = append(rows, []string{string(kind), prose.Comma(total), span, describeSources(s.Sources[kind])})
 	}
 	return rows
+}
+
+func describeSources(sources workspace.Sources) string {
+	name := filepath.Base(sources.Last.File)
+	switch sources.Count {
+	case 0:
+		return ""
+	case 1:
+		return name
+	}
+	return prose.Comma(sources.Count) + ", the last " + name
 }

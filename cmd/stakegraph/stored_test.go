@@ -13,16 +13,17 @@ import (
 	"github.com/stakegraph/stakegraph/internal/neotest"
 )
 
-// withStored gives a user the files that format version 1 wrote, under "stored". Never write them anew: add a version beside them.
-func withStored(t *testing.T) user {
+// withStored gives a user the files that a format version wrote, under "stored". Never write them anew: add a version beside them.
+func withStored(t *testing.T, version string) user {
 	u := newUser(t)
-	require.NoError(t, os.CopyFS(u.path("stored"), os.DirFS("testdata/stored/1")))
+	require.NoError(t, os.CopyFS(u.path("stored"), os.DirFS("testdata/stored/"+version)))
 	return u
 }
 
-func TestAnEarlierBackupOpensWhole(t *testing.T) {
+// restoreStored checks that a stored backup has all its results, and that none has turned stale.
+func restoreStored(t *testing.T, version string) user {
 	neotest.RequireJava(t)
-	u := withStored(t)
+	u := withStored(t, version)
 	neotest.StopAfter(t, u.path(".stakegraph"))
 	u.run("db restore stored/graph.dump")
 	jobs := u.status().Jobs
@@ -34,12 +35,30 @@ func TestAnEarlierBackupOpensWhole(t *testing.T) {
 	for _, name := range []string{"stocks.csv", "links-correlation.csv"} {
 		require.Equal(t, u.read("stored/"+name), u.read(name))
 	}
+	return u
+}
+
+func TestABackupOfVersion1OpensWhole(t *testing.T) {
+	u := restoreStored(t, "1")
 	require.Contains(t, u.run("risk explain S00"), "It is the risk job's")
 	require.Contains(t, u.run("run --force"), "160 holdings of 70 shareholders in 40 stocks at 2024-12-31; prices of 12 stocks over 60 days; statements of 40 issuers")
+	require.Contains(t, u.run("query sources"), "schema1-prices")
+}
+
+// The backup is that of version 1, upgraded, with a file of each kind loaded over it.
+func TestABackupOfVersion2OpensWhole(t *testing.T) {
+	u := restoreStored(t, "2")
+	require.Contains(t, u.run("load --force stored/holdings.csv"), "The database had all of this already")
+	u.run("unload holdings.csv prices.csv companies.csv issuers.csv correlations.csv aliases.csv")
+	u.run("run --out .")
+	earlier, err := os.ReadFile("testdata/stored/1/stocks.csv")
+	require.NoError(t, err)
+	require.Equal(t, strings.Count(string(earlier), "\n"), strings.Count(u.read("stocks.csv"), "\n"))
+	require.Contains(t, u.run("status"), "160 holdings of 70 shareholders in 40 stocks at 2024-12-31; prices of 12 stocks over 60 days; statements of 40 issuers")
 }
 
 func TestEarlierModelsGiveTheSameScores(t *testing.T) {
-	u := withStored(t)
+	u := withStored(t, "1")
 	scores := func(name string) map[string]float64 {
 		rows, err := csv.NewReader(strings.NewReader(u.read(name))).ReadAll()
 		require.NoError(t, err)

@@ -1,16 +1,34 @@
 {{define "read financials"}}
-MATCH (stock:Stock)-[:REPORTED]->(statement:Financials)
+MATCH (stock:Stock)-[link:REPORTED]->(statement:Financials) WHERE {{template "ours" "link"}}
 RETURN stock.id, statement.date, properties(statement)
 {{end}}
 
-{{define "write financials"}}
+{{define "financials"}}
+(stock)-[link:REPORTED {stakegraph: true}]->(n:Financials) WHERE coalesce(n.date, false) = coalesce(row.values.date, false)
+{{end}}
+
+{{define "create financials"}}
 UNWIND $rows AS row
 MATCH (stock:Stock {id: row.id})
-CALL (stock, row) {
-  MATCH (stock)-[:REPORTED]->(old:Financials) WHERE coalesce(old.date, false) = coalesce(row.values.date, false)
-  DETACH DELETE old
-}
-CREATE (stock)-[:REPORTED]->(statement:Financials)
-SET statement = row.values
+CREATE (stock)-[:REPORTED {stakegraph: true}]->(n:Financials)
+SET n = row.values
 RETURN count(*)
+{{end}}
+
+{{/* A null among the values removes that property. */}}
+{{define "update financials"}}
+UNWIND $rows AS row
+MATCH (stock:Stock {id: row.id})
+MATCH {{template "financials"}}
+SET n += row.values
+RETURN count(*)
+{{end}}
+
+{{define "delete financials"}}
+UNWIND $rows AS row
+MATCH (stock:Stock {id: row.id})
+MATCH {{template "financials"}}
+DELETE link
+WITH n WHERE {{template "has no additions"}}
+DELETE n
 {{end}}

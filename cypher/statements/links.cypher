@@ -8,7 +8,7 @@ Reversed (they point at `a`), Dated (only those whose asOf is $asOf, where false
 MATCH (a:{{name .From}})
 CALL (a) {
   MATCH {{template "link" .}}
-  {{if .Dated}}WHERE coalesce($from <= link.asOf <= $to, true){{end}}
+  WHERE {{template "ours" "link"}}
   RETURN [collect(coalesce(b.id, false)){{range .Properties}}, collect(coalesce(link.{{name .}}, false)){{end}}] AS columns
 }
 WITH a, columns WHERE size(columns[0]) > 0
@@ -27,7 +27,7 @@ WITH sources, targets WHERE size(sources) = size($as) AND size(targets) = size($
 UNWIND range(0, size($a) - 1) AS i
 WITH sources[$a[i]] AS a, targets[$b[i]] AS b, i
 {{range .Types}}
-CREATE (a){{if $.Reversed}}<{{end}}-[:{{name .}} { {{- range $i, $p := $.Properties}}{{if $i}}, {{end}}{{name $p}}: $c{{$i}}[i]{{end -}} }]-{{if not $.Reversed}}>{{end}}(b)
+CREATE (a){{if $.Reversed}}<{{end}}-[:{{name .}} { {{- range $i, $p := $.Properties}}{{name $p}}: $c{{$i}}[i], {{end}}stakegraph: true}]-{{if not $.Reversed}}>{{end}}(b)
 {{end}}
 RETURN count(*)
 {{end}}
@@ -37,7 +37,7 @@ RETURN count(*)
 UNWIND range(0, size($as) - 1) AS g
 MATCH (a:{{name .From}} {id: $as[g]})
 MATCH {{template "link" .}}
-{{if .Dated}}WHERE coalesce(link.asOf, false) = $asOf{{end}}
+WHERE link.stakegraph = true{{if .Dated}} AND coalesce(link.asOf, false) = $asOf{{end}}
 WITH link, $rows[g][b.id] AS i WHERE i IS NOT NULL
 {{end}}
 

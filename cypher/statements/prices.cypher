@@ -1,5 +1,5 @@
 {{define "read prices"}}
-MATCH (stock:Stock)-[:PRICED]->(prices:Prices)
+MATCH (stock:Stock)-[link:PRICED]->(prices:Prices) WHERE {{template "ours" "link"}}
 RETURN stock.id, prices.days, prices.closes, prices.adjusted
 {{end}}
 
@@ -8,12 +8,15 @@ RETURN stock.id, prices.days, prices.closes, prices.adjusted
 UNWIND $stocks AS row
 MATCH (stock:Stock {id: row.id})
 CALL (stock, row) {
-  MATCH (stock)-[:PRICED]->(old:Prices) WHERE old.year IN row.dropped
-  DETACH DELETE old
+  WITH stock, row WHERE size(row.dropped) > 0
+  MATCH (stock)-[link:PRICED {stakegraph: true}]->(n:Prices) WHERE n.year IN row.dropped
+  DELETE link
+  WITH n WHERE {{template "has no additions"}}
+  DELETE n
 }
 CALL (stock, row) {
   UNWIND row.years AS year
-  MERGE (stock)-[:PRICED]->(prices:Prices {year: year.year})
+  MERGE (stock)-[:PRICED {stakegraph: true}]->(prices:Prices {year: year.year})
   SET prices.days = CASE WHEN year.days IS NULL THEN $calendar[year.first..year.first + size(year.closes)]
                          ELSE [day IN year.days | $calendar[day]] END,
       prices.closes = year.closes, prices.adjusted = row.adjusted

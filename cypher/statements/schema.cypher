@@ -3,6 +3,7 @@
 CREATE CONSTRAINT stakegraph_state IF NOT EXISTS FOR (n:Stakegraph) REQUIRE n.key IS UNIQUE
 CREATE CONSTRAINT shareholder_id IF NOT EXISTS FOR (n:Shareholder) REQUIRE n.id IS UNIQUE
 CREATE CONSTRAINT stock_id IF NOT EXISTS FOR (n:Stock) REQUIRE n.id IS UNIQUE
+CREATE INDEX source_id IF NOT EXISTS FOR (n:Source) ON (n.id)
 CREATE INDEX network_name IF NOT EXISTS FOR (n:Network) ON (n.name)
 CREATE INDEX stock_controller IF NOT EXISTS FOR (n:Stock) ON (n.ultimateControllerId)
 CREATE TEXT INDEX shareholder_search IF NOT EXISTS FOR (n:Shareholder) ON (n.search)

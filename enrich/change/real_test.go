@@ -6,18 +6,17 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/stakegraph/stakegraph/enrich/change"
+	"github.com/stakegraph/stakegraph/internal/loadtest"
 	"github.com/stakegraph/stakegraph/internal/realdata"
 	"github.com/stakegraph/stakegraph/internal/suite"
-	"github.com/stakegraph/stakegraph/loader"
 	"github.com/stakegraph/stakegraph/market"
 )
 
 func TestTwoChineseQuarters(t *testing.T) {
 	suite.Long(t)
-	data, _, err := loader.Read(t.Context(), []string{
+	data := loadtest.Dataset(t,
 		realdata.Path(t, "china/holdings-2018-09-30.xlsx"), realdata.Path(t, "china/holdings-2018-12-31.csv"), realdata.Path(t, "china/companies.csv"),
-	}, loader.Options{})
-	require.NoError(t, err)
+	)
 	september, december := market.NewDate(2018, 9, 30), market.NewDate(2018, 12, 31)
 	after := inputAt(t, data, december, 1)
 	d := compare(t, inputAt(t, data, september, 1), after)

@@ -11,16 +11,15 @@ import (
 	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/enrich/control"
 	"github.com/stakegraph/stakegraph/enrich/job"
+	"github.com/stakegraph/stakegraph/internal/loadtest"
 	"github.com/stakegraph/stakegraph/internal/realdata"
-	"github.com/stakegraph/stakegraph/loader"
 )
 
 func read(t *testing.T, names ...string) *job.Input {
 	for i, name := range names {
 		names[i] = realdata.Path(t, name)
 	}
-	data, _, err := loader.Read(t.Context(), names, loader.Options{})
-	require.NoError(t, err)
+	data := loadtest.Dataset(t, names...)
 	return newest(data)
 }
 

@@ -6,9 +6,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/stakegraph/stakegraph/enrich/correlation"
+	"github.com/stakegraph/stakegraph/internal/loadtest"
 	"github.com/stakegraph/stakegraph/internal/realdata"
 	"github.com/stakegraph/stakegraph/internal/suite"
-	"github.com/stakegraph/stakegraph/loader"
 )
 
 const usPrices, chinaPrices = "us/prices-2007-2016.csv.gz", "china/prices-2017-2018.csv.gz"
@@ -19,8 +19,7 @@ func read(t testing.TB, names ...string) *input {
 	for _, name := range names {
 		paths = append(paths, realdata.Path(t, name))
 	}
-	data, _, err := loader.Read(t.Context(), paths, loader.Options{})
-	require.NoError(t, err)
+	data := loadtest.Dataset(t, paths...)
 	return inputOf(data)
 }
 

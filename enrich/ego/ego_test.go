@@ -10,9 +10,9 @@ import (
 	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/enrich/ego"
 	"github.com/stakegraph/stakegraph/enrich/job"
+	"github.com/stakegraph/stakegraph/internal/loadtest"
 	"github.com/stakegraph/stakegraph/internal/realdata"
 	"github.com/stakegraph/stakegraph/internal/synth"
-	"github.com/stakegraph/stakegraph/loader"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/result"
 )
@@ -70,8 +70,7 @@ func TestTooMuchWorkSuggestsFewerHops(t *testing.T) {
 
 func BenchmarkRealMarket(b *testing.B) {
 	paths := []string{realdata.Path(b, "china/holdings-2018-12-31.csv"), realdata.Path(b, "china/companies.csv")}
-	data, _, err := loader.Read(b.Context(), paths, loader.Options{})
-	require.NoError(b, err)
+	data := loadtest.Dataset(b, paths...)
 	benchmark(b, data)
 }
 

@@ -49,6 +49,8 @@ type Input struct {
 	Prices       market.Prices
 	Correlations []market.Correlation
 	Issuers      market.Issuers
+	// Records has the rows of the other kinds, under the ids that their files gave.
+	Records map[market.Kind]*market.Rows
 
 	// SnapshotRules are those that the snapshots were made by; zero without holdings.
 	SnapshotRules market.SnapshotRules

@@ -1,7 +1,6 @@
 package network
 
 import (
-	"context"
 	"fmt"
 	"testing"
 
@@ -12,9 +11,9 @@ import (
 	"github.com/stakegraph/stakegraph/algorithms/graph"
 	"github.com/stakegraph/stakegraph/algorithms/svn"
 	"github.com/stakegraph/stakegraph/config"
+	"github.com/stakegraph/stakegraph/internal/loadtest"
 	"github.com/stakegraph/stakegraph/internal/realdata"
 	"github.com/stakegraph/stakegraph/internal/suite"
-	"github.com/stakegraph/stakegraph/loader"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/result"
 )
@@ -26,8 +25,7 @@ func readReal(t testing.TB, names ...string) *market.Snapshot {
 	for _, name := range names {
 		paths = append(paths, realdata.Path(t, name))
 	}
-	dataset, _, err := loader.Read(context.Background(), paths, loader.Options{})
-	require.NoError(t, err)
+	dataset := loadtest.Dataset(t, paths...)
 	return newest(dataset)
 }
 

@@ -5,10 +5,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/stakegraph/stakegraph/internal/loadtest"
 	"github.com/stakegraph/stakegraph/internal/realdata"
 	"github.com/stakegraph/stakegraph/internal/suite"
 	"github.com/stakegraph/stakegraph/internal/synth"
-	"github.com/stakegraph/stakegraph/loader"
 )
 
 func chineseIssuers(tb testing.TB) *Input {
@@ -17,8 +17,7 @@ func chineseIssuers(tb testing.TB) *Input {
 	for _, name := range []string{"issuers-2018.csv", "holdings-2018-12-31.csv", "companies.csv"} {
 		files = append(files, realdata.Path(tb, "china/"+name))
 	}
-	data, _, err := loader.Read(tb.Context(), files, loader.Options{})
-	require.NoError(tb, err)
+	data := loadtest.Dataset(tb, files...)
 	return inputOf(data)
 }
 

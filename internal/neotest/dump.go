@@ -2,6 +2,7 @@ package neotest
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -11,8 +12,8 @@ import (
 	"github.com/stakegraph/stakegraph/graphdb/local"
 )
 
-// Dump returns the graph as sorted lines, which are equal for "the same graph": runs, stakegraph's
-// own state and the packed results are left out, and a community's number gives way to its size rank.
+// Dump returns the graph as sorted lines, which are equal for "the same graph": runs, the times and folders of sources,
+// stakegraph's own state and the packed results are left out, and a community's number gives way to its size rank.
 func Dump(t testing.TB, server local.Server) []string {
 	t.Helper()
 	ranks := map[string]any{}
@@ -28,6 +29,9 @@ func Dump(t testing.TB, server local.Server) []string {
 		RETURN elementId(n) AS node, labels(n) AS labels, properties(n) AS properties,
 		  COLLECT { MATCH (n:Community)-[:PART_OF]->(network) RETURN [network.name, network.asOf] } AS network`, nil) {
 		properties, _ := row["properties"].(map[string]any)
+		if file, ok := properties["file"].(string); ok && properties["loadedAt"] != nil {
+			properties["file"], properties["loadedAt"] = filepath.Base(file), nil
+		}
 		if properties["sizeRank"] != nil {
 			delete(properties, "id")
 		}

@@ -13,3 +13,11 @@ func Count(n int, one, many string) string {
 	}
 	return Comma(n) + " " + many
 }
+
+// Shorten cuts a text after a number of characters, and marks the cut.
+func Shorten(text string, longest int) string {
+	if runes := []rune(text); len(runes) > longest {
+		return string(runes[:longest]) + "…"
+	}
+	return text
+}

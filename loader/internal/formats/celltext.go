@@ -27,15 +27,18 @@ func styleRewrites(file *excelize.File) (rewrites []rewrite) {
 			codes[custom.NumFmtID] = custom.FormatCode
 		}
 	}
-	from1904 := file.WorkBook.WorkbookPr != nil && file.WorkBook.WorkbookPr.Date1904
 	for _, style := range file.Styles.CellXfs.Xf {
 		code := ""
 		if id := style.NumFmtID; id != nil {
 			code = cmp.Or(codes[*id], builtInCode(*id))
 		}
-		rewrites = append(rewrites, formatRewrite(code, from1904))
+		rewrites = append(rewrites, formatRewrite(code, countsFrom1904(file)))
 	}
 	return rewrites
+}
+
+func countsFrom1904(file *excelize.File) bool {
+	return file.WorkBook.WorkbookPr != nil && file.WorkBook.WorkbookPr.Date1904
 }
 
 // builtInCode returns a code of the same meaning as a built-in number format (ECMA-376 part 1,
@@ -77,11 +80,11 @@ func formatRewrite(code string, from1904 bool) rewrite {
 }
 
 func dayText(stored string, from1904 bool) string {
-	const daysFrom1900To1904, lastDay = 1462, 2_958_465
+	const lastDay = 2_958_465
 	const roundingError = 1e-7 // a computed midnight can fall just short of its day
 	if days, err := strconv.ParseFloat(stored, 64); err == nil && days >= 0 && days <= lastDay {
 		if from1904 {
-			days += daysFrom1900To1904
+			days += values.DaysFrom1900To1904
 		}
 		return values.Serial(int(days + roundingError)).String()
 	}

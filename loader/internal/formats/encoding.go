@@ -26,7 +26,8 @@ func FindEncoding(name string) encoding.Encoding {
 // decode returns the content as UTF-8, read in the named encoding or else in the detected one, and
 // records the encoding in the table.
 func (t *Table) decode(content, name string) (string, error) {
-	if name == "" {
+	given := name != ""
+	if !given {
 		// The detector is not asked about valid UTF-8: it takes a file whose only accent is in "Nestlé" for Turkish.
 		// ASCII saved as UTF-16 is valid UTF-8 too, but its first character has a zero byte.
 		if utf8.ValidString(content) && !strings.Contains(content[:min(2, len(content))], "\x00") {
@@ -48,5 +49,24 @@ func (t *Table) decode(content, name string) (string, error) {
 	if before, _, invalid := strings.Cut(text, "\ufffd"); invalid {
 		return "", complain(t.Name, 1+strings.Count(before, "\n"), "this line is not valid %s; repair it, or name the file's encoding with --encoding", name)
 	}
-	return text, unreadable(t.Name, err)
+	if err != nil {
+		return "", unreadable(t.Name, err)
+	}
+	if strings.TrimPrefix(text, byteOrderMark) != strings.TrimPrefix(content, byteOrderMark) {
+		t.DecodedAs = standardName(found, name)
+	}
+	if given && t.DecodedAs != "" { // several encodings may give this text, and then the detected one stands for them
+		detected := &Table{}
+		if same, err := detected.decode(content, ""); err == nil && strings.TrimPrefix(same, byteOrderMark) == strings.TrimPrefix(text, byteOrderMark) {
+			t.DecodedAs = detected.DecodedAs
+		}
+	}
+	return text, nil
+}
+
+func standardName(e encoding.Encoding, name string) string {
+	if standard, err := htmlindex.Name(e); err == nil {
+		return standard
+	}
+	return strings.ToLower(name)
 }

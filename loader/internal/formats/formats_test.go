@@ -144,7 +144,7 @@ func TestLimits(t *testing.T) {
 		open := func() (io.ReadCloser, error) {
 			return io.NopCloser(&endless{text: strings.Repeat(text, 1<<16/len(text)+1)}), nil
 		}
-		requireRefused(t, Source{"f", MaxFileBytes, open}, message)
+		requireRefused(t, Source{Name: "f", Size: MaxFileBytes, open: open}, message)
 	}
 }
 

@@ -26,13 +26,14 @@ const (
 // Source is a file on disk or in a zip.
 type Source struct {
 	Name string
-	Size int64 // as stored: for a gzip file, its packed size
+	Path string // of the file on disk, with which the name starts
+	Size int64  // as stored: for a gzip file, its packed size
 	open func() (io.ReadCloser, error)
 }
 
 // FromBytes returns a source that is already in memory.
 func FromBytes(name string, data []byte) Source {
-	return Source{name, int64(len(data)), func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil }}
+	return Source{name, name, int64(len(data)), func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil }}
 }
 
 // Open returns the file at path as one source or, for a .zip, one source for each file in it whose
@@ -48,7 +49,7 @@ func Open(path string, wanted func(name string) bool) (sources []Source, release
 	case info.Size() > MaxFileBytes:
 		return nil, release, tooLarge(path)
 	}
-	whole := []Source{{path, info.Size(), func() (io.ReadCloser, error) {
+	whole := []Source{{path, path, info.Size(), func() (io.ReadCloser, error) {
 		file, err := os.Open(path)
 		return file, cannotOpen(path, err)
 	}}}
@@ -77,7 +78,7 @@ func members(path string, files []*zip.File, wanted func(string) bool) ([]Source
 		if file.FileInfo().IsDir() || !wanted(file.Name) {
 			continue
 		}
-		source, err := member(path+"/"+strings.ToValidUTF8(file.Name, "?"), file)
+		source, err := member(path, file)
 		if err != nil {
 			return nil, err
 		}
@@ -95,7 +96,8 @@ func members(path string, files []*zip.File, wanted func(string) bool) ([]Source
 
 // member checks the limit against the size that the archive states. A false size does no harm,
 // because the zip reader fails on reading past it.
-func member(name string, file *zip.File) (Source, error) {
+func member(path string, file *zip.File) (Source, error) {
+	name := path + "/" + strings.ToValidUTF8(file.Name, "?")
 	const encrypted = 1
 	switch {
 	case file.UncompressedSize64 > MaxFileBytes:
@@ -103,21 +105,23 @@ func member(name string, file *zip.File) (Source, error) {
 	case file.Flags&encrypted != 0:
 		return Source{}, complain(name, 0, "it is protected by a password; unpack it first")
 	}
-	return Source{name, int64(file.UncompressedSize64), file.Open}, nil
+	return Source{name, path, int64(file.UncompressedSize64), file.Open}, nil
 }
 
-// Digest returns the SHA-256 of the source's bytes as stored, in hexadecimal. A gzip file is not unpacked for it.
-func (s Source) Digest() (string, error) {
-	file, err := s.open()
-	if err != nil {
-		return "", unreadable(s.Name, err)
+// Hashed returns a source that hashes its bytes as they are read, and a function that gives their SHA-256
+// afterwards, in hexadecimal. A gzip file's is that of its packed bytes. Opening the file a second
+// time for its digest would not do: it may have been overwritten in between.
+func (s Source) Hashed() (hashed Source, digest func() string) {
+	hash, hashed := sha256.New(), s
+	hashed.open = func() (io.ReadCloser, error) {
+		hash.Reset()
+		file, err := s.open()
+		return struct {
+			io.Reader
+			io.Closer
+		}{io.TeeReader(file, hash), file}, err
 	}
-	defer file.Close()
-	hash := sha256.New()
-	if _, err := io.Copy(hash, file); err != nil {
-		return "", unreadable(s.Name, err)
-	}
-	return hex.EncodeToString(hash.Sum(nil)), nil
+	return hashed, func() string { return hex.EncodeToString(hash.Sum(nil)) }
 }
 
 // Tables reads the source: one table, or one for each sheet of a workbook that has any rows.

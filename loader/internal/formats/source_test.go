@@ -10,20 +10,25 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func TestDigestIsOfTheBytesAsStored(t *testing.T) {
-	packed := gzipped([]byte("a,b\n1,2\n"))
-	path := filepath.Join(t.TempDir(), "a.csv.gz")
-	require.NoError(t, os.WriteFile(path, packed, 0o600))
-	sources, release, err := Open(path, nil)
-	require.NoError(t, err)
-	defer release()
-	digest, err := sources[0].Digest()
-	require.NoError(t, err)
-	require.Equal(t, fmt.Sprintf("%x", sha256.Sum256(packed)), digest)
+func TestTheDigestIsOfTheStoredBytesThatWereRead(t *testing.T) {
+	plain := []byte("a,b\n1,2\n")
+	for _, stored := range [][]byte{plain, gzipped(plain), append(gzipped(plain), make([]byte, 1<<20)...)} {
+		path := filepath.Join(t.TempDir(), "a.csv")
+		require.NoError(t, os.WriteFile(path, stored, 0o600))
+		sources, release, err := Open(path, nil)
+		require.NoError(t, err)
+		source, digest := sources[0].Hashed()
+		for range 2 {
+			_, err = source.Tables(t.Context(), Options{})
+			require.NoError(t, err)
+		}
+		release()
+		require.NoError(t, os.Remove(path))
+		require.Equal(t, fmt.Sprintf("%x", sha256.Sum256(stored)), digest())
 
-	require.NoError(t, os.Remove(path))
-	_, err = sources[0].Digest()
-	require.ErrorContains(t, err, path)
+		_, err = source.Tables(t.Context(), Options{})
+		require.ErrorContains(t, err, path)
+	}
 }
 
 func TestAFileThatChangesSizeAfterOpeningIsRefused(t *testing.T) {

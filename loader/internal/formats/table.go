@@ -57,8 +57,10 @@ type Table struct {
 	Sheet     string
 	Format    string
 	Encoding  string // of text
+	DecodedAs string // one name for it, however it was chosen; empty where the text is the same in UTF-8
 	Doubtful  bool   // the encoding was detected with little confidence
 	Separator byte   // of text
+	From1904  bool   // a workbook counts days from 1904, and not from 1900
 	Head      []Row  // the first rows, for recognising the layout
 	Parts     []Part
 }

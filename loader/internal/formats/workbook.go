@@ -51,7 +51,7 @@ func readWorkbook(ctx context.Context, name, content, wanted string) (tables []*
 		return nil, err
 	}
 	for _, s := range chosen {
-		t := &Table{Name: name, Sheet: s.name, Format: Workbook}
+		t := &Table{Name: name, Sheet: s.name, Format: Workbook, From1904: countsFrom1904(file)}
 		if len(all) > 1 {
 			t.Name = fmt.Sprintf("%s[%s]", name, s.name)
 		}

@@ -85,11 +85,20 @@ func ParseDateColumn(s string) Readings {
 	switch {
 	case len(whole) == 4 && Digits(whole) && strings.Trim(fraction, "0") == "":
 		return always(monthEnd(whole, "12"))
-	case len(whole) == 5 && Digits(whole+fraction) && whole >= "10000" && whole < "73051":
+	case IsDayNumber(s):
 		return always(Serial(atoi(whole)))
 	}
 	return parseDate(s, true)
 }
+
+// IsDayNumber reports whether s could be a spreadsheet's number for a day from 1927 to 2099.
+func IsDayNumber(s string) bool {
+	whole, fraction, _ := strings.Cut(s, ".")
+	return len(whole) == 5 && Digits(whole+fraction) && whole >= "10000" && whole < "73051"
+}
+
+// DaysFrom1900To1904 is how much smaller a day's number is in the 1904 date system of old Macs.
+const DaysFrom1900To1904 = 1462
 
 // Serial returns the date of a spreadsheet's day number, in the usual 1900 date system.
 func Serial(days int) market.Date { return market.NewDate(1899, time.December, 30) + market.Date(days) }

@@ -1,0 +1,43 @@
+{{/* Schema 1 has no marks, so what it wrote is known by its properties. Each statement may be run twice. */}}
+{{define "adopt runs"}}
+MATCH (run:Run) WHERE run.command IS NOT NULL AND run.version IS NOT NULL AND run.startedAt IS :: ZONED DATETIME NOT NULL
+SET run.stakegraph = true
+{{end}}
+
+{{define "adopt network"}}
+{{template "network"}} AND network.writes IS NOT NULL
+SET network.stakegraph = true
+WITH network
+CALL (network) { MATCH (network)-[link:KEEPS]->(:Artifact) SET link.stakegraph = true }
+CALL (network) { MATCH (network)<-[link:PRODUCED]-(:Run {stakegraph: true}) SET link.stakegraph = true }
+MATCH (network)<-[link:PART_OF]-(community:Community) WHERE community.sizeRank IS NOT NULL
+SET link.stakegraph = true
+WITH community
+MATCH (community)<-[link:BECAME]-(earlier:Community) WHERE earlier.sizeRank IS NOT NULL
+SET link.stakegraph = true
+{{end}}
+
+{{define "count all links"}}
+MATCH ()-[link]->() RETURN count(link)
+{{end}}
+
+{{/* Shape: Label, and as Properties the new names, under which an analyst may have put something on a holding. */}}
+{{define "adopt nodes"}}
+UNWIND $ids AS id
+MATCH (n:{{name .Label}} {id: id})
+SET n.stakegraph = true
+WITH n
+MATCH (n)-[link]->(other) WHERE link.stakegraph IS NULL AND type(link) IN $types
+  AND (other.search IS NOT NULL OR other:Prices OR other:Financials)
+WITH link, type(link) IN ['HOLDS', 'HELD'] AS holding
+WHERE NOT holding OR size(keys(link)) = 0 OR any(key IN keys(link) WHERE key IN $holdingProperties)
+SET link.stakegraph = true
+{{range .Properties}}
+FOREACH (_ IN CASE WHEN holding AND link.{{name .}} IS NOT NULL THEN [1] ELSE [] END |
+  SET link.{{name (print . "BeforeUpgrade")}} = link.{{name .}} REMOVE link.{{name .}})
+{{end}}
+{{end}}
+
+{{define "count renamed"}}
+MATCH (:Shareholder)-[link:HOLDS|HELD]->() RETURN count(link.{{name (print . "BeforeUpgrade")}})
+{{end}}

@@ -1,0 +1,173 @@
+package ledger_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/stakegraph/stakegraph/ledger"
+	"github.com/stakegraph/stakegraph/market"
+)
+
+func TestWhatNoModeLetsIn(t *testing.T) {
+	var mondays, tuesdays []string
+	for week := range market.Date(12) {
+		monday := date(t, "2024-01-01") + 7*week
+		mondays = append(mondays, fmt.Sprintf("%s,600001,5", monday), fmt.Sprintf("%s,600001,6", monday+3))
+		tuesdays = append(tuesdays, fmt.Sprintf("%s,600002,5", monday+1))
+	}
+	s := newStore(t)
+	s.load(market.Ask, s.reports("2024-09-30", 0, 3), s.file("prices.csv", append([]string{closes}, mondays...)...), s.file("undated.csv", "stock,default,roe", "600001,0,5"))
+	for want, lines := range map[string][]string{
+		"bad.csv:3: this row is dated 2026-06-03, which is in the future": {closes, "2026-06-02,600001,5", "2026-06-03,600001,5"},
+		"bad.csv:2: this row has no date":                                 {"holder,stock,percent", "Oak,600001,5"},
+		"the stored issuers have no date":                                 {"stock,date,default,roe", "600001,2023-12-31,0,5"},
+		"codes of the US market":                                          {stakes, "Oak,TMB,2024-09-30,5"},
+		"are not stored trading days":                                     append([]string{closes}, tuesdays...),
+	} {
+		s.refuse(want, market.Replace, s.file("bad.csv", lines...))
+	}
+}
+
+func TestLoadingASourceAgain(t *testing.T) {
+	s := newStore(t)
+	ten, twelve := s.file("a.csv", stakes, "Oak,TMB,2024-09-30,10"), s.file("b.csv", stakes, "Oak,TMB,2024-09-30,12")
+	s.load(market.Ask, ten)
+	s.load(market.Merge, twelve)
+	require.True(t, s.load(market.Ask, ten).Idle)
+	require.True(t, s.load(market.Replace, twelve).Idle, "a mode that changes nothing")
+	require.True(t, s.load(market.Ask, s.file("copy.csv", stakes, "Oak,TMB,2024-09-30,10")).Idle)
+	require.Equal(t, facts{"TMB oak": "12%"}, s.snapshot.of("holds"))
+
+	s.load(market.Merge, ten)
+	require.Equal(t, facts{"TMB oak": "10%"}, s.snapshot.of("holds"))
+	files, err := s.shelf.open(t).Files(t.Context())
+	require.NoError(t, err)
+	require.Equal(t, []string{twelve, ten}, files)
+}
+
+func TestAnIdleModeLeavesEachHoldingItsSource(t *testing.T) {
+	s := newStore(t)
+	paths := []string{s.file("a.csv", stakes, "Oak,TMB,2024-09-30,10"), s.file("b.csv", stakes, "Oak,TMB,2024-09-30,10.0")}
+	s.load(market.Ask, paths...)
+	before := s.state()
+	for _, path := range paths {
+		require.True(t, s.load(market.Replace, path).Idle)
+		require.Equal(t, before, s.state())
+	}
+}
+
+// A newer loader may read the same bytes otherwise, and the graph must still follow from the shelf.
+func TestAKnownSourceKeepsItsStoredRows(t *testing.T) {
+	s, inputs := newStore(t), tables(t, stakes+"; Oak,TMB,2024-09-30,10", stakes+"; Elm,TMB,2024-09-30,10")
+	_, err := s.try(market.Ask, inputs[:1])
+	require.NoError(t, err)
+	inputs[1].Source = inputs[0].Source
+	change, err := s.try(market.Ask, inputs[1:])
+	require.NoError(t, err)
+	require.True(t, change.Idle)
+}
+
+func TestUnloadingEverythingLeavesAnEmptyLedger(t *testing.T) {
+	s := newStore(t)
+	empty := s.state()
+	s.load(market.Ask, s.reports("2024-09-30", 0, 3), s.file("prices.csv", closes, "2024-09-30,600001,5"))
+	_, err := s.tryUnload(false, "rices.csv")
+	require.ErrorContains(t, err, "no source has the id or the name")
+	require.Len(t, s.unload("prices.csv", "2024-09-30-0.csv", "prices.csv").Unloaded(), 2)
+	require.Equal(t, empty, s.state())
+	sources, err := s.shelf.open(t).Sources(t.Context())
+	require.NoError(t, err)
+	require.Empty(t, sources)
+}
+
+func TestOnlyAPersonBringsBackWhatWasUnloaded(t *testing.T) {
+	s := newStore(t)
+	path := s.reports("2024-09-30", 0, 1)
+	scheduled := func() *ledger.Change {
+		rules := defaultRules()
+		rules.Scheduled = true
+		change, err := s.shelf.open(t).Load(t.Context(), read(t, path), rules)
+		require.NoError(t, err)
+		return change
+	}
+	require.Len(t, scheduled().Loaded(), 1)
+	s.load(market.Ask, path)
+	s.unload(path)
+	change := scheduled()
+	require.True(t, change.Idle)
+	require.Contains(t, change.Notes[0], "was unloaded")
+	require.Equal(t, map[string]int{"its file was unloaded": 2}, reasons(change))
+
+	s.load(market.Ask, path)
+	require.Len(t, s.snapshot.of("holds"), 2)
+	require.Empty(t, scheduled().Notes)
+}
+
+func TestADamagedShelfIsReported(t *testing.T) {
+	s := newStore(t)
+	s.load(market.Ask, s.reports("2024-09-30", 0, 1))
+	for key, value := range s.shelf.values {
+		for _, damaged := range [][]byte{value[:len(value)/2], nil} {
+			if s.shelf.values[key] = damaged; damaged == nil {
+				delete(s.shelf.values, key)
+			}
+			_, err := s.shelf.open(t).Pull(t.Context(), market.Selection{Kinds: market.Kinds(), To: market.Latest})
+			require.ErrorContains(t, err, "restore a backup", key)
+		}
+		s.shelf.values[key] = value
+	}
+}
+
+// failingShelf fails at one of its reads.
+type failingShelf struct {
+	*shelf
+	readsLeft int
+}
+
+var errOffline = errors.New("offline")
+
+func (f *failingShelf) Read(ctx context.Context, prefixes []string) (map[string][]byte, error) {
+	if f.readsLeft--; f.readsLeft == -1 {
+		return nil, errOffline
+	}
+	return f.shelf.Read(ctx, prefixes)
+}
+
+func TestAReadThatFailsCanBeTriedAgain(t *testing.T) {
+	s := newStore(t)
+	path := s.reports("2024-09-30", 0, 1)
+	s.load(market.Ask, path)
+	for reads := range 4 {
+		l, err := ledger.Open(&failingShelf{s.shelf, reads}, *s.memory.Inventory(), s.shelf.head)
+		require.NoError(t, err)
+		_, err = l.Load(t.Context(), read(t, path), s.rules)
+		require.ErrorIs(t, err, errOffline)
+		change, err := l.Load(t.Context(), read(t, path), s.rules)
+		require.NoError(t, err)
+		require.True(t, change.Idle)
+	}
+}
+
+func TestWarningsSeeTheNewRowsBesideTheStoredOnes(t *testing.T) {
+	for code, c := range map[string]struct{ stored, incoming, want string }{
+		ledger.WarnOver100:      {stakes + "; Oak,TMB,2024-09-30,70", stakes + "; Elm,TMB,2024-09-30,45", "TMB: 115.00% on 2024-09-30"},
+		ledger.WarnSimilarNames: {stakes + "; Oak Ltd,TMB,2024-06-30,7", stakes + "; Oak,TMB,2024-09-30,7", "Oak Ltd,Oak"},
+		ledger.WarnNoReturns:    {series(t, "2024-05-06", 7, 7), series(t, "2024-05-08", 7), "TMB"},
+		ledger.WarnFewShared:    {stakes + "; Oak,UMB,2024-09-30,7", series(t, "2024-05-08", 7), "(such as TMB) share 0 of 1"},
+	} {
+		s, inputs := newStore(t), tables(t, c.stored, c.incoming)
+		change, err := s.try(market.Ask, inputs[:1])
+		require.NoError(t, err)
+		require.Empty(t, change.Warnings)
+		change, err = s.try(market.Merge, inputs[1:])
+		require.NoError(t, err)
+		require.Len(t, change.Warnings, 1)
+		require.Len(t, change.Warnings.Cases(code), 1)
+		require.True(t, strings.HasSuffix(change.Warnings.Cases(code)[0], c.want), change.Warnings)
+	}
+}

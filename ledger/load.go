@@ -1,0 +1,142 @@
+package ledger
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/stakegraph/stakegraph/market"
+)
+
+// Rules are the settings that shape a change.
+type Rules struct {
+	market.SnapshotRules
+	Mode        market.Mode
+	AcceptSmall bool      // make the dates of the holdings current, however few their reports
+	Now         time.Time // rows that are dated later are refused
+	// Scheduled passes over sources that were unloaded, so that only a person can bring one back.
+	Scheduled bool
+}
+
+// arrival is a source that a command loads, whether or not the ledger has it already.
+type arrival struct {
+	input   *market.Input
+	source  *record
+	pages   []page
+	fresh   bool // the ledger does not have it
+	changed bool // it is fresh, or its record has changed
+}
+
+// Load returns the change that some sources make, or a [market.InputError] if it refuses them.
+// Where two of them contradict each other, the one that is later in the list counts as loaded later.
+// With no sources, it applies the rules for snapshots, should those have changed.
+func (l *Ledger) Load(ctx context.Context, inputs []*market.Input, rules Rules) (*Change, error) {
+	c := l.newChange(rules)
+	if err := c.admit(ctx, inputs); err != nil {
+		return nil, err
+	}
+	return c, c.apply(ctx)
+}
+
+// Unload returns the change that leaves the data as if a source had never been loaded. The name is
+// its id or its file's. The data that a migration took over has no file, so it goes only by force.
+func (l *Ledger) Unload(ctx context.Context, names []string, force bool, rules Rules) (*Change, error) {
+	records, err := l.allRecords(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c := l.newChange(rules)
+	for _, name := range names {
+		found, err := named(records, name)
+		if err != nil {
+			return nil, withMigratedFile(err, records, name)
+		}
+		if found[0].Migration != nil && !force {
+			return nil, market.BadInput("%s is all the %s that an earlier version stored, which no one file can bring back; add --force to unload it", name, found[0].Kind)
+		}
+		c.departures = append(c.departures, found...)
+	}
+	slices.SortFunc(c.departures, byOrder)
+	c.departures = slices.Compact(c.departures)
+	return c, c.apply(ctx)
+}
+
+// admit makes arrivals of the inputs, but for copies and for what a schedule must not bring back.
+func (c *Change) admit(ctx context.Context, inputs []*market.Input) error {
+	ids, tombstones := make([]string, len(inputs)), []string{}
+	for i, input := range inputs {
+		if ids[i] = input.Source.ID; c.rules.Scheduled {
+			tombstones = append(tombstones, unloadedPrefix+ids[i])
+		}
+	}
+	known, err := c.base.findRecords(ctx, ids)
+	if err != nil {
+		return err
+	}
+	unloaded, err := c.base.read(ctx, tombstones...)
+	if err != nil {
+		return err
+	}
+	command, seen := c.base.head.NextOrder+1, map[string]bool{}
+	for _, input := range inputs {
+		id := input.Source.ID
+		if _, gone := unloaded[unloadedPrefix+id]; gone {
+			c.passOver(input, market.Cause{Text: "its file was unloaded"})
+			c.Notes = append(c.Notes, fmt.Sprintf("%s was unloaded, so the schedule leaves it out; 'stakegraph load' brings it back.", input.Name))
+		} else if seen[id] {
+			c.passOver(input, market.Cause{Merged: true, Text: "its file is a copy of another"})
+		} else {
+			seen[id], c.arrivals = true, append(c.arrivals, c.arrive(input, known[id], command))
+		}
+	}
+	return nil
+}
+
+// passOver accounts for all the rows of an input that is not loaded.
+func (c *Change) passOver(input *market.Input, why market.Cause) {
+	c.Tallies[input] = market.Tally{}
+	if lines := accountedRows(input.Rows); lines > 0 {
+		c.Tallies[input].Add(why, lines)
+	}
+}
+
+// accountedRows counts rows as a load's summary does.
+func accountedRows(rows *market.Rows) (count int) {
+	closes := rows.Column(market.ColumnClose)
+	for row := range rows.Len() {
+		if rows.Wide && (row == 0 || rows.Line[row] != rows.Line[row-1]) || !rows.Wide && (closes == nil || !closes.Missing(row)) {
+			count++
+		}
+	}
+	return count
+}
+
+// arrive gives an input its record and pages. A source that is known keeps its place in the order,
+// unless a mode moves it to the end, where it wins.
+func (c *Change) arrive(input *market.Input, known *record, command int64) *arrival {
+	a := &arrival{input: input, source: &record{Source: input.Source}, fresh: known == nil}
+	r := a.source
+	if !a.fresh {
+		*r = *known
+	}
+	if a.changed = a.fresh || c.rules.Mode != market.Ask; a.changed {
+		c.Ledger.head.NextOrder++
+		r.Order, r.Command, r.Mode, r.LoadedAt = c.Ledger.head.NextOrder, command, c.rules.Mode, c.rules.Now
+		if r.Mode == market.Replace {
+			r.Replaces = command
+		}
+	}
+	if c.rules.AcceptSmall && r.Kind == market.KindHoldings && !r.AcceptSmall {
+		r.AcceptSmall, a.changed = true, true
+	}
+	if a.pages = paginate(r, input.Rows); a.fresh {
+		for _, p := range a.pages {
+			r.Periods = append(r.Periods, p.period)
+		}
+		for _, stock := range input.Rows.Stocks {
+			r.SixDigits, r.Shorter = r.SixDigits || market.HasSixDigits(stock.ID), r.Shorter || market.WithZeros(stock.ID, 6) != stock.ID
+		}
+	}
+	return a
+}

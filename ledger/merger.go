@@ -1,0 +1,131 @@
+package ledger
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/stakegraph/stakegraph/market"
+)
+
+// merger merges the pages of one kind into a dataset.
+type merger struct {
+	data *market.Dataset
+	// For a load: the sources that it brings, and the same periods as they were without them.
+	arrivals map[*record]*arrival
+	stored   *market.Dataset
+
+	names                                    // of what the merged rows refer to
+	reports   map[market.Date]reportCount    // of holdings
+	rebasings []rebasing                     // of prices
+	differing map[market.Date]bool           // of prices: see [head.Differing]
+	tallies   map[*market.Input]market.Tally // of the arrivals
+	notes     []string
+	refusal   error // the first reason not to accept the arrivals
+}
+
+// merge runs a merger over some periods.
+func (l *Ledger) merge(ctx context.Context, kind market.Kind, periods []market.Date, m *merger) (*merger, error) {
+	pages, err := l.pagesOf(ctx, kind, periods)
+	if err != nil {
+		return nil, err
+	}
+	switch kind {
+	case market.KindHoldings:
+		m.mergeHoldings(pages)
+	case market.KindPrices:
+		err = m.mergePrices(pages)
+	case market.KindCompanies:
+		m.mergeCompanies(pages)
+	case market.KindIssuers:
+		m.mergeIssuers(pages)
+	case market.KindCorrelations:
+		m.mergeCorrelations(pages)
+	case market.KindAliases:
+		m.mergeAliases(pages)
+	default:
+		m.data.Records = cloneMap(m.data.Records)
+		m.data.Records[kind] = m.mergeRecords(pages)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return m, ctx.Err()
+}
+
+// place is a line of a source.
+type place struct {
+	source *record
+	line   int32
+}
+
+// The causes for which the ledger does not use a row.
+var (
+	superseded = market.Cause{Text: "replaced by a later announcement"}
+	overridden = market.Cause{Text: "overridden by a file that was loaded later"}
+)
+
+// count notes why a row is not used as it stands, if it is one that is being loaded.
+func (m *merger) count(at place, why market.Cause) {
+	if a := m.arrivals[at.source]; a != nil {
+		if m.tallies[a.input] == nil {
+			m.tallies[a.input] = market.Tally{}
+		}
+		m.tallies[a.input].Add(why, 1, int(at.line))
+	}
+}
+
+// isFresh reports whether a source is a file that is new to the ledger. Only such can be refused.
+func (m *merger) isFresh(source *record) bool {
+	a := m.arrivals[source]
+	return a != nil && a.fresh && source.Migration == nil
+}
+
+// mustAsk reports whether a source may not change or leave out a row of another, for want of a mode.
+func (m *merger) mustAsk(source, other *record) bool {
+	return m.refusal == nil && source.Mode == market.Ask && m.isFresh(source) && !other.Migration.cameFrom(source)
+}
+
+// contradict refuses a new row that has another value than an earlier one, unless a mode lets it win.
+// No mode helps two rows of one file. The sentence that describe returns goes on with "in line 7".
+func (m *merger) contradict(winner, loser place, describe func() string) {
+	switch {
+	case winner.source == loser.source && m.refusal == nil && m.isFresh(winner.source):
+		m.refuse(winner, "%s in line %d; keep one", describe(), loser.line)
+	case m.mustAsk(winner.source, loser.source):
+		m.refuse(winner, "%s in %s; if this file is right, give --mode merge or --mode replace (load.mode in the settings)", describe(), m.where(loser))
+	}
+}
+
+// omit refuses a new source that leaves out a stored row of something that it covers.
+func (m *merger) omit(by, omitted place, describe func() string) {
+	if m.arrivals[omitted.source] == nil && m.mustAsk(by.source, omitted.source) {
+		m.refuse(by, "%s, which is stored from %s. That is either a correction or a few more rows: give --mode merge to keep what is "+
+			"stored beside the new rows, or --mode replace to drop it (load.mode in the settings)", describe(), m.where(omitted))
+	}
+}
+
+func (m *merger) refuse(at place, format string, args ...any) {
+	m.refusal = &market.InputError{File: m.nameOf(at.source), Line: int(at.line), Message: fmt.Sprintf(format, args...)}
+}
+
+func (m *merger) where(at place) string {
+	if at.source.Migration != nil {
+		return at.source.File
+	}
+	return fmt.Sprintf("line %d of %s", at.line, m.nameOf(at.source))
+}
+
+func (m *merger) nameOf(source *record) string {
+	if a := m.arrivals[source]; a != nil {
+		return a.input.Name
+	}
+	return source.File
+}
+
+// atDate returns " at 2024-12-31", or nothing where there is no date.
+func atDate(date market.Date) string {
+	if date == market.Undated {
+		return ""
+	}
+	return " at " + date.String()
+}

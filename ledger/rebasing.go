@@ -1,0 +1,168 @@
+package ledger
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/stakegraph/stakegraph/internal/prose"
+	"github.com/stakegraph/stakegraph/market"
+)
+
+// rebasing says that a source has a stock's closes on another basis than the others do. A vendor
+// multiplies a whole history of adjusted closes by one ratio after each split or dividend.
+type rebasing struct {
+	source, stock string
+	ratio         float64     // by which closes were multiplied
+	yields        bool        // they were the source's own, and not the others'
+	from, to      market.Date // the first day that the ratio rests on, and the source's last
+}
+
+// rebase looks for one ratio between a source's closes of a stock and those that the panel has on
+// the same days. If there is one, it brings all the stock's closes to one basis.
+func (p *panel) rebase(stock int32, overlap []quote) {
+	source := p.sources[overlap[0].source]
+	// Closes of earlier days that were loaded to replace this source's are a correction, even by one ratio.
+	corrects := func(q quote) bool {
+		return p.sources[q.source].replaces(source) && p.sources[q.source].Last < source.Last
+	}
+	var theirs, ours []quote
+	slices.SortStableFunc(overlap, func(a, b quote) int { return int(a.day - b.day) })
+	for ofDay := range runs(overlap, func(q quote) int32 { return q.day }) { // a row that is repeated is still one day
+		if held := p.reference(cell{stock, ofDay[0].day}, source); held.source != ofDay[0].source && !corrects(held) {
+			theirs, ours = append(theirs, held), append(ours, ofDay[0])
+		}
+	}
+	loadedLater := !slices.ContainsFunc(theirs, func(q quote) bool { return p.sources[q.source].Order > source.Order })
+	ratio, found := oneRatio(theirs, ours, loadedLater)
+	if !found {
+		for i, q := range ours {
+			if !sameClose(q.close, theirs[i].close) {
+				p.differing[periodOf(market.KindPrices, p.Days[q.day])] = true
+			}
+		}
+		return
+	}
+	// Of two sources that end on the same day neither is the newer. The one that was loaded later sets
+	// the basis, and needs a mode for that.
+	tie := slices.IndexFunc(theirs, func(q quote) bool { return p.sources[q.source].Last == source.Last })
+	yields := tie >= 0 && p.byLoading(theirs[tie], ours[tie]) > 0
+	if tie >= 0 {
+		pair := []quote{theirs[tie], ours[tie]}
+		slices.SortFunc(pair, p.byLoading)
+		p.contradictQuote(cell{stock, ours[tie].day}, pair[1], pair[0], "two files that end on the same day differ by one ratio, as after a split: ")
+	}
+	if yields {
+		ratio = 1 / ratio
+		p.rescale(stock, ratio, func(q quote) bool { return q.source == overlap[0].source })
+		for i := range overlap {
+			overlap[i].close = p.reference(cell{stock, overlap[i].day}, source).close
+		}
+	} else {
+		p.rescale(stock, ratio, func(q quote) bool { return q.source != overlap[0].source && !corrects(q) })
+		for i, q := range ours {
+			p.correct(cell{stock, q.day}, theirs[i].source, q.close)
+		}
+	}
+	p.rebasings = append(p.rebasings, rebasing{source.ID, p.Stocks[stock], ratio, yields, p.Days[ours[0].day], source.Last})
+}
+
+// reference returns the quote that a source's own is compared with. Of a disputed close it is the
+// one that stood when the source was loaded, since a later correction says nothing about its basis.
+func (p *panel) reference(at cell, source *record) quote {
+	quotes := p.disputes[at]
+	if quotes == nil {
+		return p.held(at)
+	}
+	later := slices.IndexFunc(quotes, func(q quote) bool { return p.sources[q.source].Order > source.Order })
+	if later < 0 {
+		later = len(quotes)
+	}
+	return quotes[max(0, later-1)]
+}
+
+// rescale multiplies some of a stock's closes. A correction that was loaded after the source being
+// added was made to the history as rebased, and stays as it is.
+func (p *panel) rescale(stock int32, ratio float64, chosen func(quote) bool) {
+	command := p.sources[len(p.sources)-1].Command
+	for day := range int32(len(p.Days)) {
+		at := cell{stock, day}
+		if chosen(p.held(at)) {
+			p.Closes[stock][day] *= ratio
+		}
+		for i, q := range p.disputes[at] {
+			if chosen(q) && (i == 0 || p.sources[q.source].Command <= command) {
+				p.disputes[at][i].close *= ratio
+			}
+		}
+	}
+}
+
+// correct replaces a source's rescaled close by the exact one, which has no error of rounding.
+func (p *panel) correct(at cell, source int32, price float64) {
+	p.Closes[at.stock][at.day] = price
+	for i, q := range p.disputes[at] {
+		if q.source == source {
+			p.disputes[at][i].close = price
+		}
+	}
+}
+
+// oneRatio returns the ratio by which closes differ from others on the same days, up to the vendor's
+// rounding. One differing day may as well be a correction. So may a ratio that is itself no more than
+// rounding, unless it comes with newer closes and most days show it.
+func oneRatio(old, fresh []quote, newer bool) (ratio float64, found bool) {
+	var ratios []float64
+	differing := 0
+	for i, q := range fresh {
+		if !sameClose(q.close, old[i].close) {
+			differing++
+		}
+		if q.close > 0 && old[i].close > 0 {
+			ratios = append(ratios, q.close/old[i].close)
+		}
+	}
+	if differing < 2 || len(ratios) < 2 {
+		return 1, false
+	}
+	slices.Sort(ratios)
+	ratio, unit := ratios[len(ratios)/2], max(lastDecimal(fresh), lastDecimal(old))
+	fits := func(ratio float64) bool {
+		for i, q := range fresh {
+			if math.Abs(q.close-ratio*old[i].close) > unit*(1+ratio)+1e-6*math.Abs(q.close) {
+				return false
+			}
+		}
+		return true
+	}
+	return ratio, fits(ratio) && (!fits(1) || newer && 2*differing > len(fresh))
+}
+
+// lastDecimal returns the unit, a cent or less, to which some closes are rounded.
+func lastDecimal(quotes []quote) float64 {
+	for _, unit := range []float64{1e-2, 1e-3, 1e-4} {
+		if !slices.ContainsFunc(quotes, func(q quote) bool { return math.Abs(math.Remainder(q.close, unit)) > unit*1e-4 }) {
+			return unit
+		}
+	}
+	return 0
+}
+
+func describeRebasings(before, after []rebasing) []string {
+	known, stocks := map[rebasing]bool{}, map[string]float64{}
+	for _, r := range before {
+		known[r] = true
+	}
+	for _, r := range after {
+		if !known[r] {
+			stocks[r.stock] = r.ratio
+		}
+	}
+	if len(stocks) == 0 {
+		return nil
+	}
+	first := sortedKeys(stocks)[0]
+	return []string{fmt.Sprintf("The closes of %s were rescaled to match the file that reaches the latest day, as after a split or a dividend: those of %s by %.6g. "+
+		"If the other file is meant as a correction, load that with --mode replace.",
+		prose.Count(len(stocks), "stock", "stocks"), first, stocks[first])}
+}

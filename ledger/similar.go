@@ -1,0 +1,95 @@
+package ledger
+
+import (
+	"cmp"
+	"encoding/csv"
+	"slices"
+	"strings"
+
+	"github.com/stakegraph/stakegraph/market"
+)
+
+// The endings that give a company's legal form, longest first where one ends another.
+var (
+	chineseForms = [...]string{"股份有限公司", "有限责任公司", "有限公司", "股份公司", "有限合伙", "普通合伙", "公司"}
+	westernForms = [...]string{"inc", "incorporated", "corp", "corporation", "co", "company", "ltd", "limited", "llc", "llp", "lp",
+		"plc", "sa", "ag", "nv", "bv", "gmbh", "pte", "pty", "the"}
+)
+
+// stem returns a holder's id without its legal form, which is a prefix of the id.
+func stem(holder market.Holder) string {
+	id := holder.ID
+	if id[len(id)-1] > 'z' {
+		for _, form := range chineseForms {
+			if rest, ok := strings.CutSuffix(id, form); ok && rest != "" {
+				return rest
+			}
+		}
+		return id
+	}
+	if !slices.ContainsFunc(westernForms[:], func(form string) bool { return strings.HasSuffix(id, form) }) {
+		return id
+	}
+	words := strings.FieldsFunc(holder.Name, func(r rune) bool { return r == ' ' || r == ',' || r == '(' })
+	for i := len(words) - 1; i > 0; i-- {
+		form := market.HolderID(words[i])
+		if i < len(words)-1 && words[i] == "&" {
+			continue
+		}
+		if !slices.Contains(westernForms[:], form) || len(form) >= len(id) {
+			break
+		}
+		id = strings.TrimSuffix(id, form)
+	}
+	return id
+}
+
+// similarNames offers an aliases line for each holder whose name is a commoner one's but for the legal
+// form, where one of the two is among those that are being loaded.
+func similarNames(data *market.Dataset, incoming map[string]bool) (lines []string, count int) {
+	holders := data.Holdings.Holders
+	aliased := make(map[string]bool, len(data.Aliases))
+	for _, alias := range data.Aliases {
+		aliased[alias.Alias.ID] = true
+	}
+	mergeable := func(holder market.Holder) bool {
+		return !aliased[holder.ID] && !strings.HasPrefix(holder.ID, market.IDPrefix)
+	}
+	byStem := map[string][]market.Holder{}
+	for i, holder := range holders {
+		if !incoming[holder.ID] || !mergeable(holder) {
+			continue
+		}
+		// Ids are sorted, so those that start with the stem are all around this one.
+		s, from, to := stem(holder), i, i+1
+		if byStem[s] != nil {
+			continue
+		}
+		for from > 0 && strings.HasPrefix(holders[from-1].ID, s) {
+			from--
+		}
+		for to < len(holders) && strings.HasPrefix(holders[to].ID, s) {
+			to++
+		}
+		if to-from > 1 {
+			byStem[s] = slices.DeleteFunc(slices.Clone(holders[from:to]), func(other market.Holder) bool { return !mergeable(other) || stem(other) != s })
+		}
+	}
+	var pairs []market.Alias
+	for _, group := range byStem {
+		main := slices.MaxFunc(group, func(a, b market.Holder) int {
+			return cmp.Or(cmp.Compare(a.NameDate, b.NameDate), cmp.Compare(a.NameRows, b.NameRows))
+		})
+		for _, holder := range group {
+			if holder.ID != main.ID && (incoming[holder.ID] || incoming[main.ID]) {
+				pairs = append(pairs, market.Alias{Alias: holder, Holder: main})
+			}
+		}
+	}
+	slices.SortFunc(pairs, func(a, b market.Alias) int { return strings.Compare(a.Alias.ID, b.Alias.ID) })
+	return worstFirst(pairs, func(pair market.Alias) float64 { return float64(pair.Alias.NameRows + pair.Holder.NameRows) }, func(pair market.Alias) string {
+		var line strings.Builder
+		_ = csv.NewWriter(&line).WriteAll([][]string{{pair.Alias.Name, pair.Holder.Name}}) // a Builder never fails
+		return strings.TrimSuffix(line.String(), "\n")
+	})
+}

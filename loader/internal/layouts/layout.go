@@ -1,0 +1,265 @@
+// Package layouts finds a table's header, and from it the kind of table and what each column means.
+// It reads the first rows only.
+package layouts
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/stakegraph/stakegraph/loader/internal/formats"
+	"github.com/stakegraph/stakegraph/loader/internal/values"
+	"github.com/stakegraph/stakegraph/market"
+)
+
+// The shapes of a table, as the summary names them.
+const (
+	ShapeLong   = "long"
+	ShapeRanked = "wide, columns for each holder"
+	ShapeDown   = "wide, a column for each stock"
+	ShapeAcross = "wide, a column for each date"
+	Shape13F    = "13F data set"
+)
+
+// Layout is how a table was understood.
+type Layout struct {
+	Kind     market.Kind
+	Shape    string
+	Headers  []formats.Row // the header, then any further rows of names or units
+	Sample   []formats.Row // the first rows of data
+	Headings []Heading
+	columns  map[slot]Column
+	Series   []Series // of a wide table of prices
+	Stock    string   // what a file with no stock column is about
+	StockBy  string   // and how that is known
+}
+
+// slot is a role, for one rank of holder or, with rank 0, for all.
+type slot struct {
+	Role Role
+	rank int
+}
+
+// Column is the one that fills a slot.
+type Column struct {
+	Heading
+	meaning
+	Index int // -1 where there is none
+	rival int // another with as good a claim, or -1
+	Given bool
+}
+
+// Present reports whether the table has the column.
+func (c *Column) Present() bool { return c.Index >= 0 }
+
+// Column returns the one that has a role. It is never nil.
+func (l *Layout) Column(r Role) *Column { return l.Ranked(r, 0) }
+
+// Ranked is [Layout.Column] for the holder of one rank.
+func (l *Layout) Ranked(r Role, rank int) *Column {
+	if c, ok := l.columns[slot{r, rank}]; ok {
+		return &c
+	}
+	return &Column{Index: -1}
+}
+
+// Has reports whether any of the roles has a column.
+func (l *Layout) Has(roles ...Role) bool {
+	for s := range l.columns {
+		if slices.Contains(roles, s.Role) {
+			return true
+		}
+	}
+	return false
+}
+
+// Ranks lists the ranks that have a holder column.
+func (l *Layout) Ranks() (ranks []int) {
+	for s := range l.columns {
+		if s.Role == RoleHolder || s.Role == RoleHolderID {
+			ranks = append(ranks, s.rank)
+		}
+	}
+	slices.Sort(ranks)
+	return slices.Compact(ranks)
+}
+
+// newLayout takes the head's row at a position for the header, or none for -1, and gives each role its column.
+func newLayout(head []formats.Row, at int, given map[string]string) *Layout {
+	l := &Layout{Shape: ShapeLong, Sample: head[at+1:], columns: map[slot]Column{}}
+	if at < 0 {
+		l.Headings = make([]Heading, UsualLength(head))
+	} else {
+		l.Headers, l.Headings = []formats.Row{head[at]}, parseHeadings(head[at].Cells)
+		for len(l.Sample) > 0 && l.absorbHeaderRow(l.Sample[0]) {
+			l.Headers, l.Sample = append(l.Headers, l.Sample[0]), l.Sample[1:]
+		}
+	}
+	taken, fixed := map[int]bool{}, map[Role]bool{}
+	for name, wanted := range given {
+		r, i := RoleNamed(name), l.find(wanted)
+		if fixed[r] = i >= 0 || wanted == ""; i >= 0 {
+			c := Column{Heading: l.Headings[i], meaning: meaning{Role: r}, Index: i, rival: -1, Given: true}
+			if known := slices.IndexFunc(c.meanings, func(m meaning) bool { return m.Role == r && m.Trait != vague }); known >= 0 {
+				c.meaning = c.meanings[known]
+			}
+			l.columns[slot{r, 0}], taken[i] = c, true
+		}
+	}
+	hasSubsidiaries := slices.ContainsFunc(l.Headings, func(h Heading) bool { return h.Is(RoleStock) && h.meanings[0].Trait == subsidiary })
+	for i, h := range l.Headings {
+		for _, m := range h.meanings {
+			if !taken[i] && !fixed[m.Role] && (m.Trait != parent || hasSubsidiaries) {
+				l.claim(Column{Heading: h, meaning: m, Index: i, rival: -1})
+				taken[i] = m.Trait == parent
+			}
+		}
+	}
+	return l
+}
+
+func (l *Layout) claim(c Column) {
+	s := slot{c.Role, c.Rank}
+	switch held, ok := l.columns[s]; {
+	case !ok || c.priority < held.priority:
+		l.columns[s] = c
+	case c.priority == held.priority:
+		held.rival = c.Index
+		l.columns[s] = held
+	}
+}
+
+// find returns the column that the user means by a name or position, or -1.
+func (l *Layout) find(wanted string) int {
+	if position, err := strconv.Atoi(wanted); err == nil && position <= len(l.Headings) {
+		return position - 1
+	}
+	if wanted == "" {
+		return -1
+	}
+	if i := slices.IndexFunc(l.Headings, func(h Heading) bool { return h.Text == wanted }); i >= 0 {
+		return i
+	}
+	key := HeaderKey(wanted)
+	return slices.IndexFunc(l.Headings, func(h Heading) bool { return HeaderKey(h.Text) == key })
+}
+
+// absorbHeaderRow reports whether a row under the header names the columns again, as CSMAR's second
+// does, or gives their units, and takes the units from it.
+func (l *Layout) absorbHeaderRow(row formats.Row) bool {
+	if slices.ContainsFunc(row.Cells, isValue) {
+		return false
+	}
+	headings := parseHeadings(row.Cells[:min(len(row.Cells), len(l.Headings))])
+	filled, named, units, tickers := 0, 0, 0, 0
+	for i := range headings {
+		h := &headings[i]
+		if h.Text == "" {
+			continue
+		}
+		filled++
+		if len(h.meanings) > 0 && l.Headings[i].Is(h.meanings[0].Role) {
+			named++
+		}
+		if h.setUnit(h.Text) || h.Text[0] == '(' || h.Text[0] == '[' {
+			units++
+		}
+		if _, ok := market.StockCode(h.Text); ok && l.Headings[i].Is(RoleStock, RoleHolder, RoleAlias) {
+			tickers++ // B, K, M and T are units too
+		}
+	}
+	if named < 2 && (units < filled || tickers > 0) {
+		return false
+	}
+	for i, h := range headings {
+		l.Headings[i].Percent = l.Headings[i].Percent || h.Percent
+		if h.Shift != 0 {
+			l.Headings[i].Shift = h.Shift
+		}
+	}
+	return true
+}
+
+func isValue(text string) bool { return values.IsNumber(text) || IsDate(text) }
+
+// IsDate reports whether a cell is a date even where nothing else says so.
+func IsDate(text string) bool {
+	return len(text) >= len("2020Q1") && strings.ContainsAny(text, "0123456789") && values.ParseDate(text).Valid()
+}
+
+// mostly reports whether more than half of a column's filled sample cells pass a test.
+func (l *Layout) mostly(index int, test func(string) bool) bool {
+	balance := 0
+	for _, row := range l.Sample {
+		if text := row.Cell(index); !values.Missing(text) {
+			if balance--; test(text) {
+				balance += 2
+			}
+		}
+	}
+	return balance > 0
+}
+
+// Unused lists the named columns that fill no slot.
+func (l *Layout) Unused() (indexes []int) {
+	used := make([]bool, len(l.Headings))
+	for _, c := range l.columns {
+		used[c.Index] = true
+	}
+	for _, s := range l.Series {
+		used[s.Index] = true
+	}
+	for i, h := range l.Headings {
+		if !used[i] && !h.isIndex() {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+// Title names a column in a message.
+func (l *Layout) Title(index int) string {
+	if index < len(l.Headings) && l.Headings[index].Text != "" {
+		return l.Headings[index].Text
+	}
+	return "column " + strconv.Itoa(index+1)
+}
+
+// UsualLength returns the commonest number of cells, and of two the larger.
+func UsualLength(rows []formats.Row) (usual int) {
+	counts := map[int]int{}
+	for _, row := range rows {
+		n := len(row.Cells)
+		if counts[n]++; counts[n] > counts[usual] || counts[n] == counts[usual] && n > usual {
+			usual = n
+		}
+	}
+	return usual
+}
+
+// CountFilled counts the cells that are not empty.
+func CountFilled(cells []string) (n int) {
+	for _, text := range cells {
+		if text != "" {
+			n++
+		}
+	}
+	return n
+}
+
+// NumericColumns counts the columns of numbers that have no role.
+func (l *Layout) NumericColumns() (count int) {
+	for _, i := range l.Unused() {
+		if l.mostly(i, values.IsNumber) {
+			count++
+		}
+	}
+	return count
+}
+
+// SortedColumns lists the columns that have a role, from left to right.
+func (l *Layout) SortedColumns() []Column {
+	return slices.SortedFunc(maps.Values(l.columns), func(a, b Column) int { return cmp.Or(cmp.Compare(a.Index, b.Index), cmp.Compare(a.Role, b.Role)) })
+}

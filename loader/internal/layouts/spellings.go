@@ -1,0 +1,136 @@
+package layouts
+
+import (
+	"strings"
+	"sync"
+)
+
+// Role is what a column means. Its value is the column's plain name, and its name in --columns.
+type Role string
+
+// The roles.
+const (
+	RoleHolder      Role = "holder"
+	RoleHolderID    Role = "holder_id"
+	RoleStock       Role = "stock"
+	RoleDate        Role = "date"
+	RoleAnnounced   Role = "announced"
+	RoleShares      Role = "shares"
+	RolePercent     Role = "percent"
+	RoleValue       Role = "value"
+	RoleClass       Role = "share_class"
+	RoleName        Role = "name"
+	RoleFullName    Role = "full_name"
+	RoleSector      Role = "sector"
+	RoleCUSIP       Role = "cusip"
+	RoleClose       Role = "close"
+	RoleAdjusted    Role = "adj_close"
+	RoleFactor      Role = "adj_factor"
+	RoleDefault     Role = "default"
+	RoleMeanReturn  Role = "mean_return"
+	RoleMaxReturn   Role = "max_return"
+	RoleStockA      Role = "stock_a"
+	RoleStockB      Role = "stock_b"
+	RoleCorrelation Role = "correlation"
+	RoleAlias       Role = "alias"
+	RoleQuote       Role = "quote" // the rest of a day's quote, which only marks a table as prices
+)
+
+// RoleNamed returns the role that a user means in --columns.
+func RoleNamed(name string) Role {
+	if name = strings.ToLower(strings.TrimSpace(name)); name == "stock_name" {
+		return RoleName
+	}
+	return Role(name)
+}
+
+// Trait is what a spelling says about its column beyond the role.
+type Trait uint8
+
+// The traits.
+const (
+	Ordinary   Trait = iota
+	InPercent        // stakes from 0 to 100
+	InFraction       // stakes from 0 to 1
+	SixDigits        // Chinese codes, whatever zeros they have lost
+	NineLong         // CUSIPs, likewise
+	LastFiling       // each row has its holder's last filing date, and the file is one snapshot
+	subsidiary       // the stock is a subsidiary, so the company named beside it is its holder
+	parent           // that company
+	vague            // in a table of holdings it could be the holder's or the stock's
+)
+
+// spellings lists the headers that each role goes by, as [HeaderKey] writes them. Where a table has
+// several for one role, the earliest here wins. A new vendor's layout is new words in this table.
+func spellings() []spelling {
+	return []spelling{
+		{RoleHolder, Ordinary, "holder holdername shareholder shareholdername stockholder 股东名称 股东 大股东名称 流通股东名称 " +
+			"s0301a s0401a sinfoholdername sholdername investor investorname institution institutionname ownername owner " +
+			"managername filingmanagername filername 机构名称 持有人名称"},
+		{RoleHolder, parent, "企业名称"},
+		{RoleHolderID, Ordinary, "holderid shareholderid investorid 股东id"},
+
+		{RoleStock, subsidiary, "控股企业名称 参控股企业名称 被投资企业名称"},
+		{RoleStock, Ordinary, "stock code stockcode stockid tscode secucode windcode sinfowindcode thscode ticker tickersymbol symbol " +
+			"securitycode seccode orderbookid 证券代码 股票代码 wind代码 代码"},
+		{RoleStock, SixDigits, "stkcd"},
+		{RoleStock, NineLong, "cusip"},
+
+		{RoleDate, Ordinary, "date asof asofdate enddate reptdt accper reportdate reportperiod periodofreport periodend tradedate tradingdate " +
+			"trddt tradedt sholderenddate 日期 截止日期 截至日期 统计截止日期 报告期 报告日期 会计期间 交易日期 datetime timestamp quarter period year"},
+		{RoleDate, LastFiling, "datereported"},
+		{RoleAnnounced, Ordinary, "announced anndate anndt noticedate filingdate 公告日期 公告日"},
+
+		{RoleShares, Ordinary, "shares sharesheld holdamount holderamount holdnum s0302a s0402a sholderquantity 持股数量 持股数 " +
+			"大股东持股数量 流通股东持股数量 期末持股数量 numberofshares quantity"},
+		{RolePercent, Ordinary, "percent percentage pct stake ownership percentheld 持股比例 占总股本比例 占总股本持股比例"},
+		{RolePercent, InPercent, "holdratio holdnumratio s0304a sholderpct 大股东持股比例 percentout pctout"},
+		{RolePercent, InFraction, "pctheld"},
+		{RoleValue, Ordinary, "value marketvalue holdermarketcap 持股市值 参考市值 期末参考市值"},
+		{RoleClass, Ordinary, "shareclass class sharestype s0305a s0405a 股份性质 股份类型 股本性质"},
+
+		{RoleName, Ordinary, "stockname shortname securitynameabbr securityname secname stknme 证券简称 股票简称 股票名称 证券名称 " +
+			"companyname company issuername issuer nameofissuer security 公司简称"},
+		{RoleName, vague, "name 名称 简称"},
+		{RoleFullName, Ordinary, "fullname legalname longname conme 公司全称 公司名称 公司中文名称 企业名称 发行人"},
+		{RoleSector, Ordinary, "sector gicssector industry industryname nnindnme indnme 行业 行业名称 所属行业"},
+		{RoleCUSIP, NineLong, "cusip"},
+
+		{RoleAdjusted, Ordinary, "adjclose adjustedclose closeadj adjprcwd adjprcnd sdqadjclose closehfq closeqfq 复权收盘价 后复权收盘价 前复权收盘价"},
+		{RoleClose, Ordinary, "close closelast closeprice closingprice clsprc sdqclose pxlast 收盘 收盘价 price"},
+		{RoleFactor, Ordinary, "adjfactor 复权因子"},
+		{RoleQuote, Ordinary, "open high low volume vol opnprc hiprc loprc 开盘 开盘价 最高 最高价 最低 最低价 成交量 成交额 涨跌幅 换手率"},
+
+		{RoleDefault, Ordinary, "default"},
+		{RoleMeanReturn, Ordinary, "meanreturn"},
+		{RoleMaxReturn, Ordinary, "maxreturn"},
+		{RoleStockA, Ordinary, "stocka stock1 tickera ticker1"},
+		{RoleStockB, Ordinary, "stockb stock2 tickerb ticker2"},
+		{RoleCorrelation, Ordinary, "correlation corr 相关系数"},
+		{RoleAlias, Ordinary, "alias 别名"},
+	}
+}
+
+type spelling struct {
+	Role  Role
+	Trait Trait
+	words string
+}
+
+// meaning is one thing that a header can mean. Of two for one role, the lower priority wins.
+type meaning struct {
+	Role     Role
+	Trait    Trait
+	priority int
+}
+
+var meaningsByKey = sync.OnceValue(func() map[string][]meaning {
+	meanings, priority := map[string][]meaning{}, 0
+	for _, s := range spellings() {
+		for word := range strings.FieldsSeq(s.words) {
+			priority++
+			meanings[word] = append(meanings[word], meaning{s.Role, s.Trait, priority})
+		}
+	}
+	return meanings
+})

@@ -1,0 +1,86 @@
+package loader
+
+import (
+	"cmp"
+	"math"
+	"strings"
+
+	"github.com/stakegraph/stakegraph/loader/internal/formats"
+	"github.com/stakegraph/stakegraph/loader/internal/values"
+)
+
+// number returns a cell's value, scaled by 10^shift unless it has its own unit, or NaN where it is missing.
+func (c *cursor) number(text string, index, shift int) values.Number {
+	if text == "" {
+		return values.Number{Value: math.NaN()}
+	}
+	if value, pointed, ok := values.Plain(text); ok && shift == 0 && (!pointed || c.mark == values.Point) {
+		return values.Number{Value: value}
+	}
+	if values.Missing(text) {
+		return values.Number{Value: math.NaN()}
+	}
+	if c.mark == 0 && strings.ContainsAny(text, ".,．，") {
+		c.mark = c.decimalMark()
+	}
+	n, ok := values.ParseNumber(text, cmp.Or(c.mark, values.Point), shift)
+	switch {
+	case c.mark == 0 && markOf(text) == ambiguous:
+		c.failCell(text, index, "could have a decimal mark or a thousands separator, and no other number settles it; add --decimal point or --decimal comma")
+	case ok:
+	case !values.IsNumber(text):
+		c.failCell(text, index, "is not a number; correct it, or leave it empty")
+	case c.table.Format != formats.Text:
+		c.failCell(text, index, "is text with a decimal comma; store it as a number")
+	default:
+		c.failCell(text, index, "does not have the decimal mark of the file's other numbers, or of --decimal; write them all one way")
+	}
+	return n
+}
+
+const ambiguous = '?'
+
+// markOf returns the decimal mark that a number must have, ambiguous where the two give different
+// values, and 0 where it makes no difference.
+func markOf(text string) byte {
+	point, withPoint := values.ParseNumber(text, values.Point, 0)
+	comma, withComma := values.ParseNumber(text, values.Comma, 0)
+	switch {
+	case withPoint && withComma && point != comma:
+		return ambiguous
+	case withPoint && !withComma:
+		return values.Point
+	case withComma && !withPoint:
+		return values.Comma
+	}
+	return 0
+}
+
+// findDecimalMark takes the mark from the first number that can have only one. Where every number
+// could have either, the separator settles it: commas go with points, and 1.234 is read with a
+// decimal point except between semicolons.
+func (in *input) findDecimalMark() (mark byte) {
+	switch {
+	case in.table.Format != formats.Text || in.opts.Decimal == "point":
+		return values.Point
+	case in.opts.Decimal == "comma":
+		return values.Comma
+	}
+	const enoughPoints = 2000
+	points := 0
+	in.eachCell(in.numberColumns, func(text string) bool {
+		if !strings.ContainsAny(text, ".,．，") {
+			return true
+		}
+		if found := markOf(text); found != ambiguous {
+			mark = found
+		} else if strings.Contains(text, ".") && in.table.Separator != ';' {
+			points++
+		}
+		return mark == 0 && points < enoughPoints
+	})
+	if mark == 0 && (points > 0 || in.table.Separator == ',') {
+		return values.Point
+	}
+	return mark
+}

@@ -1,0 +1,50 @@
+package workspace
+
+import (
+	"context"
+
+	"github.com/stakegraph/stakegraph/graphdb"
+	"github.com/stakegraph/stakegraph/ledger"
+	"github.com/stakegraph/stakegraph/market"
+)
+
+// Unload says which sources to take back. A source is one table as it was loaded.
+type Unload struct {
+	Sources []string // their ids, or the names of their files, which need not exist any longer
+	DryRun  bool     // say what would change, and write nothing
+	Force   bool     // allow the sources that stand for all the data of an earlier version
+}
+
+// Unloaded says which sources went, and what that changed.
+type Unloaded struct {
+	Sources []market.Source `json:"sources"`
+	Changes
+}
+
+// Unload leaves the data as if some sources had never been loaded: what they replaced comes back.
+// Results that read the data are out of date afterwards, until the next [Workspace.Run].
+func (w *Workspace) Unload(ctx context.Context, unload Unload) (*Unloaded, error) {
+	if !w.hasDatabase() {
+		return nil, market.BadInput("nothing is loaded, so nothing can be unloaded")
+	}
+	done := &graphdb.Stored{}
+	var err error
+	if unload.DryRun {
+		err = w.readingLedger(ctx, func(stored *ledger.Ledger) (err error) {
+			done.Change, err = stored.Unload(ctx, unload.Sources, unload.Force, w.loadRules())
+			return err
+		})
+	} else {
+		err = w.withDBAsItIs(ctx, func(db *graphdb.DB) error {
+			return w.writing(ctx, db, "unload", nil, func(writer *graphdb.Writer) (err error) {
+				done, err = writer.Unload(ctx, unload.Sources, unload.Force, w.loadRules())
+				return err
+			})
+		})
+	}
+	if err != nil {
+		return nil, err
+	}
+	w.warn(done.Notes)
+	return &Unloaded{done.Unloaded(), Changes{done.Effects, done.Written, done.Notes}}, nil
+}
