@@ -12,6 +12,7 @@ import (
 	"github.com/stakegraph/stakegraph/internal/loadtest"
 	"github.com/stakegraph/stakegraph/internal/markettest"
 	"github.com/stakegraph/stakegraph/internal/neotest"
+	"github.com/stakegraph/stakegraph/internal/suite"
 	"github.com/stakegraph/stakegraph/ledger"
 	"github.com/stakegraph/stakegraph/market"
 )
@@ -65,7 +66,7 @@ func (f *fixture) withoutSources() []string {
 
 func TestFilesOrdersAndCommandsDoNotMatter(t *testing.T) {
 	f := newFixture(t)
-	for seed := range uint64(3) {
+	for seed := range suite.Size[uint64](1, 6) {
 		rng := rand.New(rand.NewPCG(seed, 1))
 		made := markettest.New(rng)
 		var want []string
@@ -92,7 +93,7 @@ func TestFilesOrdersAndCommandsDoNotMatter(t *testing.T) {
 
 func TestUnloadingGivesTheGraphFromBefore(t *testing.T) {
 	f := newFixture(t)
-	for seed := range uint64(2) {
+	for seed := range suite.Size[uint64](1, 4) {
 		neotest.Wipe(t, f.server)
 		rng := rand.New(rand.NewPCG(seed, 2))
 		made := markettest.New(rng)
@@ -225,7 +226,7 @@ func TestAChangeThatIsCutOffIsFinishedOrDroppedWithoutItsFiles(t *testing.T) {
 	with, pagesWith := f.dump(), f.value(ledgerKeys)
 
 	outcomes := map[[2]bool]bool{}
-	for _, batch := range []int{0, 1, 2, 3, 4, 6} {
+	for _, batch := range suite.Size([]int{0, 4}, []int{0, 1, 2, 3, 4, 6}) {
 		for _, unloading := range []bool{false, true} {
 			neotest.Wipe(t, f.server)
 			if f.load(first); unloading {

@@ -41,7 +41,7 @@ func sumOfFiles(files []workspace.FileSummary) workspace.FileSummary {
 }
 
 func describeRows(file workspace.FileSummary) string {
-	text := prose.Comma(file.Used) + " rows used"
+	text := prose.Count(file.Used, "row", "rows") + " used"
 	for _, part := range []struct {
 		count int
 		what  string

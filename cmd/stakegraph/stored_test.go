@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/stakegraph/stakegraph/internal/neotest"
+	"github.com/stakegraph/stakegraph/internal/suite"
 )
 
 // withStored gives a user the files that a format version wrote, under "stored". Never write them anew: add a version beside them.
@@ -47,13 +48,13 @@ func TestABackupOfVersion1OpensWhole(t *testing.T) {
 
 // The backup is that of version 1, upgraded, with a file of each kind loaded over it.
 func TestABackupOfVersion2OpensWhole(t *testing.T) {
+	suite.Long(t)
 	u := restoreStored(t, "2")
 	require.Contains(t, u.run("load --force stored/holdings.csv"), "The database had all of this already")
+	const stake = "MATCH ({name: 'Owner 0'})-[r:HOLDS]->({id: 'S00'}) RETURN r.percent = 53 AS bothClasses, r.source STARTS WITH 'schema1' AS migrated"
+	require.Contains(t, u.run("query --format csv", stake), "true,false")
 	u.run("unload holdings.csv prices.csv companies.csv issuers.csv correlations.csv aliases.csv")
-	u.run("run --out .")
-	earlier, err := os.ReadFile("testdata/stored/1/stocks.csv")
-	require.NoError(t, err)
-	require.Equal(t, strings.Count(string(earlier), "\n"), strings.Count(u.read("stocks.csv"), "\n"))
+	require.Contains(t, u.run("query --format csv", stake), "false,true")
 	require.Contains(t, u.run("status"), "160 holdings of 70 shareholders in 40 stocks at 2024-12-31; prices of 12 stocks over 60 days; statements of 40 issuers")
 }
 

@@ -17,6 +17,14 @@ func Long(t testing.TB) {
 	}
 }
 
+// Size returns how much a test should do: the first value, or the second if the long tests were asked for.
+func Size[T any](quick, long T) T {
+	if IsLong() {
+		return long
+	}
+	return quick
+}
+
 // Missing skips a test for want of a program or of data. In CI nothing may be missing, so there the test fails.
 func Missing(t testing.TB, reason any) {
 	t.Helper()
