@@ -51,8 +51,12 @@ func TestWhatStakegraphDidNotWriteIsLeftAlone(t *testing.T) {
 		func(w *graphdb.Writer) (any, error) {
 			return nil, w.Publish(t.Context(), grouping(december, 1, []string{"A", "B"}, []string{"C", "D"}), current)
 		},
-		func(w *graphdb.Writer) (any, error) { return w.Load(t.Context(), graphdb.Load{Inputs: changed, Rules: replace}) },
-		func(w *graphdb.Writer) (any, error) { return w.Load(t.Context(), graphdb.Load{Rules: rules, Force: true}) },
+		func(w *graphdb.Writer) (any, error) {
+			return w.Load(t.Context(), graphdb.Load{Inputs: changed, Rules: replace})
+		},
+		func(w *graphdb.Writer) (any, error) {
+			return w.Load(t.Context(), graphdb.Load{Rules: rules, Force: true})
+		},
 		func(w *graphdb.Writer) (any, error) {
 			return nil, w.Publish(t.Context(), grouping(december+1, 2, []string{"C", "E"}), current)
 		},

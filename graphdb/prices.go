@@ -49,6 +49,13 @@ type priceYear struct {
 	closes []float64
 }
 
+func (p priceYear) params(year int) params {
+	if n := len(p.days); int(p.days[n-1]-p.days[0]) == n-1 { // no gaps, so a slice of the calendar will do
+		return params{"year": year, "closes": p.closes, "first": p.days[0]}
+	}
+	return params{"year": year, "closes": p.closes, "days": p.days}
+}
+
 func yearOf(prices *market.Prices, stock, year int) (found priceYear) {
 	if stock < 0 {
 		return found
@@ -73,23 +80,22 @@ func syncPrices(stored, wanted *market.Prices) write {
 	var rows []any
 	closes := 0
 	for i, j := range market.Align(stored.Stocks, wanted.Stocks, strings.Compare) {
-		var changed []any
-		dropped := []int{}
+		added, changed, dropped := []any{}, []any{}, []int{}
 		for _, year := range years {
 			old, fresh := yearOf(stored, i, year), yearOf(wanted, j, year)
 			sameDay := func(a, b int64) bool { return stored.Days[a] == wanted.Days[b] }
-			switch n := len(fresh.days); {
-			case n == 0 && len(old.days) > 0:
+			switch {
+			case len(old.days)+len(fresh.days) == 0:
+			case len(fresh.days) == 0:
 				dropped = append(dropped, year)
-			case n == 0, slices.Equal(old.closes, fresh.closes) && slices.EqualFunc(old.days, fresh.days, sameDay) && stored.Adjusted[i] == wanted.Adjusted[j]:
-			case int(fresh.days[n-1]-fresh.days[0]) == n-1: // no gaps, so a slice of the calendar will do
-				changed, closes = append(changed, params{"year": year, "closes": fresh.closes, "first": fresh.days[0]}), closes+n
-			default:
-				changed, closes = append(changed, params{"year": year, "closes": fresh.closes, "days": fresh.days}), closes+n
+			case len(old.days) == 0:
+				added, closes = append(added, fresh.params(year)), closes+len(fresh.days)
+			case !slices.Equal(old.closes, fresh.closes) || !slices.EqualFunc(old.days, fresh.days, sameDay) || stored.Adjusted[i] != wanted.Adjusted[j]:
+				changed, closes = append(changed, fresh.params(year)), closes+len(fresh.days)
 			}
 		}
-		if len(changed)+len(dropped) > 0 {
-			row := params{"years": changed, "dropped": dropped}
+		if len(added)+len(changed)+len(dropped) > 0 {
+			row := params{"added": added, "changed": changed, "dropped": dropped}
 			if j < 0 {
 				row["id"] = stored.Stocks[i]
 			} else {

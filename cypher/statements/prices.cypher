@@ -15,11 +15,23 @@ CALL (stock, row) {
   DELETE n
 }
 CALL (stock, row) {
-  UNWIND row.years AS year
-  MERGE (stock)-[:PRICED {stakegraph: true}]->(prices:Prices {year: year.year})
-  SET prices.days = CASE WHEN year.days IS NULL THEN $calendar[year.first..year.first + size(year.closes)]
-                         ELSE [day IN year.days | $calendar[day]] END,
-      prices.closes = year.closes, prices.adjusted = row.adjusted
+  UNWIND row.added AS year
+  CREATE (stock)-[:PRICED {stakegraph: true}]->(prices:Prices {year: year.year})
+  {{template "set prices"}}
 }
+CALL (stock, row) {
+  UNWIND row.changed AS year
+  {{/* The limit ends the search at the year, and Neo4j comes to the newest relationship first. */}}
+  CALL (stock, year) { MATCH (stock)-[:PRICED {stakegraph: true}]->(prices:Prices {year: year.year}) RETURN prices LIMIT 1 }
+  {{template "set prices"}}
+  RETURN count(*) AS found
+}
+WITH row WHERE found = size(row.changed)
 RETURN count(*)
+{{end}}
+
+{{define "set prices"}}
+SET prices.days = CASE WHEN year.days IS NULL THEN $calendar[year.first..year.first + size(year.closes)]
+                       ELSE [day IN year.days | $calendar[day]] END,
+    prices.closes = year.closes, prices.adjusted = row.adjusted
 {{end}}
