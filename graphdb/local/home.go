@@ -77,6 +77,8 @@ type state struct {
 	Version  string `json:"version"`
 	BoltPort int    `json:"boltPort"`
 	HTTPPort int    `json:"httpPort"`
+	// FirstHTTPPort is the HTTP port of the first launch, once there has been a second.
+	FirstHTTPPort int `json:"firstHttpPort,omitempty"`
 }
 
 func (h home) readState() (state, error) {
@@ -120,6 +122,7 @@ func (h home) describe(st state) (Server, error) {
 		BrowserDir:   h.path(browserDir),
 		Version:      st.Version,
 		PID:          st.PID,
+		TakenPort:    st.takenHTTPPort(),
 	}, nil
 }
 

@@ -58,6 +58,8 @@ type Server struct {
 	PID        int    `json:"pid"`
 	// Started is true if this call launched the server, and false if it was already there.
 	Started bool `json:"started"`
+	// TakenPort is Browser's usual port if another program had it when the server started, and otherwise zero.
+	TakenPort int `json:"takenPort,omitempty"`
 }
 
 // String leaves the password out, so that a Server is safe to print.

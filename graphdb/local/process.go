@@ -67,7 +67,7 @@ func (h home) start(ctx context.Context, opts Options) (Server, error) {
 }
 
 func (h home) launch(ctx context.Context, j jvm, st state, opts Options) (state, error) {
-	if err := choosePorts(ctx, &st.BoltPort, &st.HTTPPort); err != nil {
+	if err := st.choosePorts(ctx); err != nil {
 		return st, err
 	}
 	if err := h.writeConf(st, opts); err != nil {
