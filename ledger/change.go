@@ -30,6 +30,7 @@ type Change struct {
 	rules      Rules
 	arrivals   []*arrival
 	departures []*record
+	trial      *trial // nil but in [Ledger.Sift]
 }
 
 func (l *Ledger) newChange(rules Rules) *Change {

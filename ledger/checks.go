@@ -11,6 +11,9 @@ import (
 
 // check refuses new sources that cannot belong with the others, whatever the mode.
 func (c *Change) check(ctx context.Context) error {
+	if c.trial != nil {
+		return nil // its sources have been screened
+	}
 	fresh := slices.DeleteFunc(slices.Clone(c.arrivals), func(a *arrival) bool { return !a.fresh || a.source.Migration != nil })
 	for _, a := range fresh {
 		if err := c.checkFuture(a); err != nil {

@@ -20,7 +20,8 @@ type merger struct {
 	differing map[market.Date]bool           // of prices: see [head.Differing]
 	tallies   map[*market.Input]market.Tally // of the arrivals
 	notes     []string
-	refusal   error // the first reason not to accept the arrivals
+	refusal   error  // the first reason not to accept the arrivals
+	trial     *trial // if set, it gets every such reason instead
 }
 
 // merge runs a merger over some periods.
@@ -82,30 +83,30 @@ func (m *merger) isFresh(source *record) bool {
 
 // mustAsk reports whether a source may not change or leave out a row of another, for want of a mode.
 func (m *merger) mustAsk(source, other *record) bool {
-	return m.refusal == nil && source.Mode == market.Ask && m.isFresh(source) && !other.Migration.cameFrom(source)
+	return m.mayRefuse(source, other) && source.Mode == market.Ask && m.isFresh(source) && !other.Migration.cameFrom(source)
 }
 
 // contradict refuses a new row that has another value than an earlier one, unless a mode lets it win.
 // No mode helps two rows of one file. The sentence that describe returns goes on with "in line 7".
 func (m *merger) contradict(winner, loser place, describe func() string) {
 	switch {
-	case winner.source == loser.source && m.refusal == nil && m.isFresh(winner.source):
-		m.refuse(winner, "%s in line %d; keep one", describe(), loser.line)
+	case winner.source == loser.source && m.mayRefuse(winner.source, loser.source) && m.isFresh(winner.source):
+		m.refuse(winner, loser, "%s in line %d; keep one", describe(), loser.line)
 	case m.mustAsk(winner.source, loser.source):
-		m.refuse(winner, "%s in %s; if this file is right, give --mode merge or --mode replace (load.mode in the settings)", describe(), m.where(loser))
+		m.refuse(winner, loser, "%s in %s; if this file is right, give --mode merge or --mode replace (load.mode in the settings)", describe(), m.where(loser))
 	}
 }
 
 // omit refuses a new source that leaves out a stored row of something that it covers.
 func (m *merger) omit(by, omitted place, describe func() string) {
-	if m.arrivals[omitted.source] == nil && m.mustAsk(by.source, omitted.source) {
-		m.refuse(by, "%s, which is stored from %s. That is either a correction or a few more rows: give --mode merge to keep what is "+
+	if m.arrivals[omitted.source] == nil && (m.trial == nil || m.trial.whole) && m.mustAsk(by.source, omitted.source) {
+		m.refuse(by, omitted, "%s, which is stored from %s. That is either a correction or a few more rows: give --mode merge to keep what is "+
 			"stored beside the new rows, or --mode replace to drop it (load.mode in the settings)", describe(), m.where(omitted))
 	}
 }
 
-func (m *merger) refuse(at place, format string, args ...any) {
-	m.refusal = &market.InputError{File: m.nameOf(at.source), Line: int(at.line), Message: fmt.Sprintf(format, args...)}
+func (m *merger) refuse(at, other place, format string, args ...any) {
+	m.object(at.source, other.source, market.Complaint(m.nameOf(at.source), int(at.line), format, args...))
 }
 
 func (m *merger) where(at place) string {

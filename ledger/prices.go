@@ -226,7 +226,7 @@ func (p *panel) isStored(at cell, price float64) bool {
 
 func (p *panel) contradictQuote(at cell, winner, loser quote, why string) {
 	source, other := p.sources[winner.source], p.sources[loser.source]
-	if p.refusal != nil || !p.isFresh(source) || source != other && !p.mustAsk(source, other) { // the search for lines is slow
+	if !p.mayRefuse(source, other) || !p.isFresh(source) || source != other && !p.mustAsk(source, other) { // the search for lines is slow
 		return
 	}
 	p.contradict(p.placeOf(at, winner), p.placeOf(at, loser), func() string {

@@ -22,7 +22,7 @@ func (c *Change) remerge(ctx context.Context, kind market.Kind, periods []market
 	if err != nil {
 		return err
 	}
-	after := &merger{data: &c.After, stored: &c.Before, arrivals: map[*record]*arrival{}, tallies: map[*market.Input]market.Tally{}}
+	after := &merger{data: &c.After, stored: &c.Before, arrivals: map[*record]*arrival{}, tallies: map[*market.Input]market.Tally{}, trial: c.trial.blank()}
 	for _, a := range c.arrivals {
 		after.arrivals[a.source] = a
 	}
@@ -42,6 +42,7 @@ func (c *Change) remerge(ctx context.Context, kind market.Kind, periods []market
 	if after.refusal != nil {
 		return after.refusal
 	}
+	c.trial.absorb(after.trial)
 	c.keep(kind, names, after)
 	was.conform(kind, &c.Before)
 	c.Ledger.directory.conform(kind, &c.After)

@@ -19,6 +19,7 @@ const (
 	submissionFile = "SUBMISSION.tsv"
 	coverFile      = "COVERPAGE.tsv"
 	positionsFile  = "INFOTABLE.tsv"
+	unusedFiles    = "OTHERMANAGER.TSV OTHERMANAGER2.TSV SIGNATURE.TSV SUMMARYPAGE.TSV"
 )
 
 // quarter is a 13F data set's files, by upper-case name.
@@ -29,8 +30,7 @@ func (q quarter) file(name string) formats.Source { return q[strings.ToUpper(nam
 // separate13F finds every zip or folder that holds a 13F data set. Of a set's files it leaves only
 // INFOTABLE.tsv among the sources, and it returns the sets by the name of that source.
 func separate13F(sources []formats.Source) (rest []formats.Source, quarters map[string]quarter, err error) {
-	needed := []string{submissionFile, coverFile, positionsFile}
-	others := strings.Fields("OTHERMANAGER.TSV OTHERMANAGER2.TSV SIGNATURE.TSV SUMMARYPAGE.TSV")
+	needed, others := []string{submissionFile, coverFile, positionsFile}, strings.Fields(unusedFiles)
 	byFolder := map[string]quarter{}
 	for _, source := range sources {
 		folder, name := path.Split(filepath.ToSlash(source.Name))

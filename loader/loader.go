@@ -57,13 +57,29 @@ type reader struct {
 	done, total int64
 }
 
-func read(ctx context.Context, sources []formats.Source, opts Options) (*Files, error) {
+func newReader(opts Options, several bool) *reader {
 	r := &reader{opts: opts, recogniser: layouts.Recogniser{
-		Kind: opts.Kind, Columns: opts.Columns, Header: opts.Header, Stock: opts.Stock, Several: len(sources) > 1,
+		Kind: opts.Kind, Columns: opts.Columns, Header: opts.Header, Stock: opts.Stock, Several: several,
 	}}
 	for _, k := range kinds() {
 		r.recogniser.Kinds = append(r.recogniser.Kinds, &k.Kind)
 	}
+	return r
+}
+
+func read(ctx context.Context, sources []formats.Source, opts Options) (*Files, error) {
+	r := newReader(opts, len(sources) > 1)
+	tables, err := r.readAll(ctx, sources)
+	if err == nil {
+		err = r.checkUse(tables)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return filesOf(tables), nil
+}
+
+func (r *reader) readAll(ctx context.Context, sources []formats.Source) ([]*file, error) {
 	sources, quarters, err := separate13F(sources)
 	if err != nil {
 		return nil, err
@@ -83,16 +99,17 @@ func read(ctx context.Context, sources []formats.Source, opts Options) (*Files, 
 	}); err != nil {
 		return nil, err
 	}
-	files := &Files{tables: slices.Concat(bySource...)}
+	return slices.Concat(bySource...), nil
+}
+
+func filesOf(tables []*file) *Files {
+	files := &Files{tables: tables}
 	for _, f := range files.tables {
 		if f.unread == nil {
 			files.Inputs = append(files.Inputs, f.input)
 		}
 	}
-	if err := r.checkUse(files.tables); err != nil {
-		return nil, err
-	}
-	return files, nil
+	return files
 }
 
 func (r *reader) advance(bytes int64) {
