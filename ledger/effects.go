@@ -28,15 +28,20 @@ func (e *Effect) tally(rows iter.Seq2[int, int], same func(i, j int) bool, descr
 		switch {
 		case i < 0:
 			e.Added++
-		case j < 0:
-			if e.Removed++; e.RemovedExample == "" {
-				e.RemovedExample = describe(i)
-			}
-		case !same(i, j):
-			if e.Changed++; e.ChangedExample == "" {
-				e.ChangedExample = describe(i)
-			}
+		case j < 0 || !same(i, j):
+			e.lose(j < 0, func() string { return describe(i) })
 		}
+	}
+}
+
+// lose counts a row that has lost its value, because it was removed or else changed.
+func (e *Effect) lose(removed bool, describe func() string) {
+	count, example := &e.Changed, &e.ChangedExample
+	if removed {
+		count, example = &e.Removed, &e.RemovedExample
+	}
+	if *count++; *count == 1 {
+		*example = describe()
 	}
 }
 
@@ -94,21 +99,24 @@ func (e *Effect) ofPrices(before, after *market.Prices) {
 		days = append(days, [2]int{i, j})
 	}
 	for was, now := range market.Align(before.Stocks, after.Stocks, strings.Compare) {
-		closed := func(p *market.Prices, stock, day int) int {
-			if stock < 0 || day < 0 || math.IsNaN(p.Closes[stock][day]) {
-				return -1
+		for _, day := range days {
+			switch old, fresh := closeAt(before, was, day[0]), closeAt(after, now, day[1]); {
+			case old == fresh || math.IsNaN(old) && math.IsNaN(fresh):
+			case math.IsNaN(old):
+				e.Added++
+			default:
+				e.lose(math.IsNaN(fresh), func() string { return fmt.Sprintf("%s on %s", before.Stocks[was], before.Days[day[0]]) })
 			}
-			return day
 		}
-		e.tally(func(yield func(int, int) bool) {
-			for _, day := range days {
-				if i, j := closed(before, was, day[0]), closed(after, now, day[1]); max(i, j) >= 0 && !yield(i, j) {
-					return
-				}
-			}
-		}, func(i, j int) bool { return before.Closes[was][i] == after.Closes[now][j] },
-			func(i int) string { return fmt.Sprintf("%s on %s", before.Stocks[was], before.Days[i]) })
 	}
+}
+
+// closeAt takes positions that may be -1.
+func closeAt(p *market.Prices, stock, day int) float64 {
+	if stock < 0 || day < 0 {
+		return math.NaN()
+	}
+	return p.Closes[stock][day]
 }
 
 func (e *Effect) ofIssuers(before, after *market.Issuers) {

@@ -40,6 +40,9 @@ func periodOf(kind market.Kind, date market.Date) market.Date {
 // paginate splits a source's rows by period. Some pages matter even with no rows: a filing or a
 // table of aliases may replace another, and migrated companies carry the names that no row has.
 func paginate(source *record, rows *market.Rows) []page {
+	if pages := paginateGrid(source, rows); pages != nil {
+		return pages
+	}
 	byPeriod, periods := map[market.Date]*[]int32{}, map[market.Date]market.Date{}
 	var last market.Date
 	var list *[]int32
@@ -72,6 +75,30 @@ func paginate(source *record, rows *market.Rows) []page {
 		}
 		pages = append(pages, p)
 	}
+	return pages
+}
+
+// paginateGrid cuts a table with a line of closes for each day into pages, without copying its millions
+// of rows. It returns nil for any other table, and where a year's lines are not together.
+func paginateGrid(source *record, rows *market.Rows) (pages []page) {
+	if !rows.Wide || rows.Len() < 2 || rows.Date[0] != rows.Date[1] {
+		return nil
+	}
+	from := 0
+	for dates := range runs(rows.Date, func(date market.Date) market.Date { return date }) {
+		period, to := periodOf(source.Kind, dates[0]), from+len(dates)
+		if len(pages) == 0 || pages[len(pages)-1].period != period {
+			if slices.ContainsFunc(pages, func(p page) bool { return p.period == period }) {
+				return nil
+			}
+			pages = append(pages, page{&market.Rows{Stocks: rows.Stocks, Adjusted: rows.Adjusted, Wide: true}, source, period})
+		}
+		p := pages[len(pages)-1]
+		first := from - p.Len()
+		p.Line, p.Date, p.Stock = rows.Line[first:to], rows.Date[first:to], rows.Stock[first:to]
+		p.Columns, from = []market.Column{market.FloatColumn(market.ColumnClose, rows.Columns[0].Floats[first:to])}, to
+	}
+	slices.SortFunc(pages, func(a, b page) int { return cmp.Compare(a.period, b.period) })
 	return pages
 }
 
