@@ -36,8 +36,29 @@ func (w *Workspace) Browse(ctx context.Context) (Browser, error) {
 	if err != nil {
 		return Browser{}, err
 	}
+	if !server.Started {
+		w.warnOfTakenPort(server)
+	}
 	entry, err := browser.Install(server)
 	return Browser{URL: entry.URL, Launcher: entry.Launcher}, err
+}
+
+// prepareBrowser is for a server that has just started, whose Browser the user may open without Browse.
+// The command that needs the server goes on without it.
+func (w *Workspace) prepareBrowser(server Server) {
+	w.warnOfTakenPort(server)
+	if err := browser.Prepare(server); err != nil {
+		w.log.Warn().Msgf("could not prepare Neo4j Browser: %v", err)
+	}
+}
+
+func (w *Workspace) warnOfTakenPort(server Server) {
+	if server.TakenPort != 0 {
+		w.log.Warn().Msgf("port %d was taken, so Browser is on another. '%s' brings along the favourites that the database has. "+
+			"Any others, and your style and settings, are still in your web browser under localhost:%[1]d: "+
+			"free that port and run '%[3]s' to have them back at the next start",
+			server.TakenPort, w.CommandLine("browse"), w.CommandLine("db stop"))
+	}
 }
 
 // remoteBrowserURL leaves out any password that the URI has.
@@ -46,13 +67,18 @@ func remoteBrowserURL(uri, username, database string) (string, error) {
 	if err != nil || bolt.Hostname() == "" {
 		return "", market.BadInput("the Neo4j URI cannot be used; it looks like neo4j://host:7687, or neo4j+s://host for TLS")
 	}
-	scheme, port := "http", "7474"
-	if strings.Contains(bolt.Scheme, "+s") {
-		scheme, port = "https", "7473"
-	}
-	query := url.Values{"dbms": {(&url.URL{Scheme: bolt.Scheme, User: url.User(username), Host: bolt.Host}).String()}}
+	// Browser knows no "+ssc": the web browser decides which certificates to trust.
+	dbms := url.URL{Scheme: strings.Replace(bolt.Scheme, "+ssc", "+s", 1), User: url.User(username), Host: bolt.Host}
+	query := url.Values{"dbms": {dbms.String()}}
 	if database != "" {
 		query.Set("db", database)
 	}
-	return (&url.URL{Scheme: scheme, Host: net.JoinHostPort(bolt.Hostname(), port), Path: "/browser/", RawQuery: query.Encode()}).String(), nil
+	page := url.URL{Scheme: "http", Host: net.JoinHostPort(bolt.Hostname(), "7474"), Path: "/browser/", RawQuery: query.Encode()}
+	switch {
+	case strings.HasSuffix(bolt.Hostname(), ".databases.neo4j.io"): // Aura has neither of the usual ports
+		page.Scheme, page.Host, page.Path = "https", "browser.neo4j.io", "/"
+	case strings.HasSuffix(dbms.Scheme, "+s"):
+		page.Scheme, page.Host = "https", net.JoinHostPort(bolt.Hostname(), "7473")
+	}
+	return page.String(), nil
 }

@@ -57,6 +57,7 @@ func (w *Workspace) startLocal(ctx context.Context) (Server, error) {
 		return server, fmt.Errorf("%w: %w", ErrUnavailable, err)
 	case err == nil && server.Started:
 		w.log.Info().Msgf("started Neo4j at %s; it runs until '%s'", server.URI, w.CommandLine("db stop"))
+		w.prepareBrowser(server)
 	}
 	return server, err
 }

@@ -42,6 +42,6 @@ func (a *app) printBrowser(browser workspace.Browser) {
 		a.printf("%s\nThat address opens Neo4j Browser logged in, until the next 'browse'. Keep it to yourself.\n", browser.URL)
 		return
 	}
-	a.printf("%s\nThat is where Neo4j usually serves Browser. Log in, then drop these on the page, for the saved queries and the style:\n  %s\n  %s\n",
+	a.printf("%s\nThat is where Neo4j usually serves Browser. Log in, then drop these on the page one at a time, for the saved queries and the style:\n  %s\n  %s\n",
 		browser.URL, browser.Files.Favourites, browser.Files.Style)
 }

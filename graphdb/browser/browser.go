@@ -5,28 +5,29 @@ package browser
 import (
 	"bytes"
 	"crypto/rand"
-	"embed"
+	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"html"
 	"html/template"
-	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/stakegraph/stakegraph/cypher"
 	"github.com/stakegraph/stakegraph/graphdb/local"
 )
 
 var (
-	//go:embed assets
-	assets embed.FS
 	//go:embed style.json
 	style json.RawMessage
 	//go:embed guide.html
 	guide string
+	// The first release installed its saved queries with no digest, so these are theirs.
+	//go:embed unmarked.txt
+	unmarked string
 )
 
 // Entry is a way into Browser that needs no password.
@@ -39,14 +40,19 @@ type Entry struct {
 
 // session is what the page at an Entry's URL puts into Browser's storage.
 type session struct {
-	Host       string            `json:"host"`
-	Username   string            `json:"username"`
-	Password   string            `json:"password"`
-	Style      json.RawMessage   `json:"style"`
-	Favourites map[string]string `json:"favourites"`
+	Login    login           `json:"login"`
+	Style    json.RawMessage `json:"style"`
+	Queries  []string        `json:"queries"`
+	Unmarked []string        `json:"unmarked"`
 }
 
-// Install puts a page beside the local server's Browser that sets Browser up and then opens it.
+type login struct {
+	Host     string `json:"host"`
+	Username string `json:"username"`
+	Password string `json:"password"`
+}
+
+// Install makes a new Entry to the local server's Browser, which sets Browser up and then opens it.
 func Install(server local.Server) (Entry, error) {
 	address, err := url.Parse(server.BrowserURL)
 	if err != nil {
@@ -56,34 +62,38 @@ func Install(server local.Server) (Entry, error) {
 	if err != nil {
 		return Entry{}, err
 	}
-	login := session{Host: "bolt://" + bolt.Host, Username: server.Username, Password: server.Password, Style: style, Favourites: map[string]string{}}
+	setup := session{Login: login{"bolt://" + bolt.Host, server.Username, server.Password}, Style: style, Unmarked: strings.Fields(unmarked)}
 	for _, query := range cypher.Library() {
-		login.Favourites[query.Name] = query.Text
+		setup.Queries = append(setup.Queries, query.Text)
 	}
-	sessionJSON, err := json.Marshal(login)
+	sessionJSON, err := json.Marshal(setup)
 	if err != nil {
 		return Entry{}, err
 	}
-	guideHTML, err := renderGuide()
-	if err != nil {
+	token, dir := rand.Text(), filepath.Join(server.BrowserDir, folder)
+	if err := errors.Join(Prepare(server), expireSessions(dir)); err != nil {
 		return Entry{}, err
 	}
-
-	token, dir := rand.Text(), filepath.Join(server.BrowserDir, "stakegraph")
 	entry := Entry{
-		URL: fmt.Sprintf("http://%s/browser/stakegraph/index.html#%s", address.Host, token),
+		URL: fmt.Sprintf("http://%s/browser/%s/index.html#%s", address.Host, folder, token),
 		// Not in dir, where anybody could ask the server for it by name.
 		Launcher: filepath.Join(filepath.Dir(server.PasswordFile), "browse.html"),
 	}
 	launcher := fmt.Appendf(nil, `<!doctype html><meta http-equiv="refresh" content="0; url=%s">`, html.EscapeString(entry.URL))
-	pages, _ := fs.Sub(assets, "assets")
 	return entry, errors.Join(
-		os.RemoveAll(dir),
-		os.CopyFS(dir, pages),
-		os.WriteFile(filepath.Join(dir, "guide.html"), guideHTML, 0o600),
 		os.WriteFile(filepath.Join(dir, token+".json"), sessionJSON, 0o600),
 		os.WriteFile(entry.Launcher, launcher, 0o600),
 	)
+}
+
+func expireSessions(dir string) error {
+	files, err := os.ReadDir(dir)
+	for _, file := range files {
+		if filepath.Ext(file.Name()) == ".json" {
+			err = errors.Join(err, os.RemoveAll(filepath.Join(dir, file.Name())))
+		}
+	}
+	return err
 }
 
 func renderGuide() ([]byte, error) {

@@ -10,7 +10,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/require"
 
@@ -20,7 +22,7 @@ import (
 // patience bounds each step, so that a page that hangs fails its test by name.
 const patience = 2 * time.Minute
 
-// Page is one tab of a browser of its own, which closes when the test ends.
+// Page is one tab of a browser, which closes when the test ends.
 // Its methods fail the test when they cannot do what they are asked.
 type Page struct {
 	recorder
@@ -40,13 +42,23 @@ func New(t testing.TB) *Page {
 	)
 	browser, closeBrowser := chromedp.NewExecAllocator(context.Background(), options...)
 	t.Cleanup(closeBrowser)
+	return newTab(browser, t)
+}
 
+// NewTab opens another tab of the same browser, which closes when t ends.
+func (p *Page) NewTab(t testing.TB) *Page {
+	t.Helper()
+	return newTab(p.tab, t)
+}
+
+func newTab(browser context.Context, t testing.TB) *Page {
+	t.Helper()
 	page := &Page{t: t}
 	page.addresses = map[network.RequestID]string{}
 	tab, closeTab := chromedp.NewContext(browser, chromedp.WithListener(page.record))
 	t.Cleanup(closeTab)
 	page.tab = tab
-	require.NoError(t, chromedp.Do(tab), "start Chromium")
+	require.NoError(t, chromedp.Do(tab), "open a tab in Chromium")
 	return page
 }
 
@@ -88,6 +100,16 @@ func (p *Page) Do(steps ...chromedp.Action[chromedp.Void]) {
 func (p *Page) Open(address string) {
 	p.t.Helper()
 	p.Do(chromedp.Navigate(address))
+}
+
+// Paste goes to an address as the address bar does. It waits for no load event, since an
+// address that differs only after the "#" has none, and a page that redirects may have none.
+func (p *Page) Paste(address string) {
+	p.t.Helper()
+	p.Do(chromedp.Func(func(ctx context.Context, tab *chromedp.Target) error {
+		_, err := cdp.Call(ctx, tab, page.Navigate, page.NavigateParams{URL: address})
+		return err
+	}))
 }
 
 // Resize sets the viewport, in CSS pixels.
