@@ -26,7 +26,7 @@ import (
 func TestBrowserKeepsFavourites(t *testing.T) {
 	suite.Long(t)
 	neotest.RequireJava(t)
-	u := newUser(t)
+	u := newUser(t).with("JDK_JAVA_OPTIONS=-XX:TieredStopAtLevel=1") // three starts, and little work after each
 	neotest.StopAfter(t, u.path(".stakegraph"))
 	chromium := webtest.New(t)
 	address := func() string { return decode[workspace.Browser](t, u.run("browse --json")).URL }
@@ -48,10 +48,11 @@ func TestBrowserKeepsFavourites(t *testing.T) {
 	}
 
 	expired := address()
-	tab := browserTab{chromium, t}
 	current := address()
+	tab := browserTab{chromium, t}
 	tab.Open(expired)
 	tab.WaitFor(`document.body.innerText.includes("has expired")`)
+	// What earlier releases, and their user, left in this web browser.
 	tab.store("neo4j.folders", []favourite{{"id": "stakegraph", "name": "stakegraph"}})
 	tab.store("neo4j.documents", []favourite{
 		{"id": "stakegraph-networks", "folder": "stakegraph", "content": releasedQuery},
@@ -120,6 +121,17 @@ func TestBrowserKeepsFavourites(t *testing.T) {
 		require.Equal(t, []int{77, 7}, webtest.Eval[[]int](newer.Page, `(s => [s.maxRows, s.maxFrames])(JSON.parse(localStorage["neo4j.settings"]))`))
 	})
 
+	step("a login for another server is not sent, and the page says what is missing", func(t *testing.T) {
+		entry := address()
+		_, token, _ := strings.Cut(entry, "#")
+		session := ".stakegraph/neo4j/web/browser/stakegraph/" + token + ".json"
+		u.write(session, strings.Replace(u.read(session), "bolt://localhost:", "bolt://elsewhere.invalid:", 1))
+		tab := chromium.NewTab(t)
+		tab.Open(entry)
+		tab.WaitFor(`document.body.innerText.includes("some may not show") && document.body.innerText.includes("anyway")`)
+		require.NotContains(t, strings.Join(tab.Requests(), " "), "/db/")
+	})
+
 	step("favourites follow the server to another port and back", func(t *testing.T) {
 		tab := browserTab{chromium, t}
 		tab.visit(address())
@@ -142,6 +154,7 @@ func TestBrowserKeepsFavourites(t *testing.T) {
 		require.NotEqual(t, usual.Host, webtest.Eval[string](tab.Page, "location.host"))
 		require.ElementsMatch(t, inFolder, tab.inFolder())
 		require.ElementsMatch(t, outside, tab.outsideFolder())
+		require.Contains(t, tab.Text("pre.runnable"), "Owners of a company", "the guide")
 		tab.add("From the other port")
 		copied(t, "From the other port")
 

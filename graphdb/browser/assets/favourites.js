@@ -57,6 +57,7 @@ const favourites = (() => {
   async function query(login, statement, parameters) {
     const response = await fetch("/db/neo4j/query/v2", {
       method: "POST",
+      signal: AbortSignal.timeout(60_000), // other tabs wait for this one
       credentials: "omit", // or a wrong password would bring up a dialogue
       headers: { "Content-Type": "application/json", Authorization: "Basic " + btoa(login.username + ":" + login.password) },
       body: JSON.stringify({ statement, parameters }),
@@ -76,7 +77,7 @@ const favourites = (() => {
     if (address(server.bolt_direct) !== address(login.host)) {
       throw new Error("the server at this address is not the one that the login is for");
     }
-    const theirs = new Map(await query(login, "MATCH (f:BrowserFavourite) RETURN f.key, f.record ORDER BY f.at", {}));
+    const theirs = new Map(await query(login, "MATCH (f:BrowserFavourite {stakegraph: true}) RETURN f.key, f.record ORDER BY f.at", {}));
     for (const [key, text] of theirs) {
       if (JSON.parse(text).at > (recordOf(key)?.at ?? -1)) {
         localStorage[PREFIX + key] = text;
@@ -86,7 +87,7 @@ const favourites = (() => {
       .map((key) => ({ key, at: recordOf(key).at, record: localStorage[PREFIX + key] }))
       .filter(({ key, record }) => record !== theirs.get(key));
     if (records.length > 0) {
-      await query(login, "UNWIND $records AS r MERGE (f:BrowserFavourite {key: r.key}) WITH f, r WHERE coalesce(f.at, 0) <= r.at SET f.at = r.at, f.record = r.record", { records });
+      await query(login, "UNWIND $records AS r MERGE (f:BrowserFavourite {stakegraph: true, key: r.key}) WITH f, r WHERE coalesce(f.at, 0) <= r.at SET f.at = r.at, f.record = r.record", { records });
     }
   }
 
