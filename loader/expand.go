@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stakegraph/stakegraph/internal/outputs"
 	"github.com/stakegraph/stakegraph/loader/internal/formats"
 	"github.com/stakegraph/stakegraph/market"
 )
@@ -74,13 +75,21 @@ func appendTables(files []string, root string) ([]string, error) {
 	if info, err := os.Stat(root); err == nil && info.IsDir() {
 		root += string(filepath.Separator) // so that a link to a folder is followed
 	}
+	folders := map[string]*outputs.Folder{}
+	isOutput := func(path string) bool {
+		dir, name := filepath.Split(path)
+		if folders[dir] == nil {
+			folders[dir] = outputs.Open(dir)
+		}
+		return folders[dir].Wrote(name)
+	}
 	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err
 		case entry.IsDir() && path != root && (formats.IsHidden(entry.Name()) || strings.HasPrefix(entry.Name(), "stakegraph-")):
 			return filepath.SkipDir
-		case !entry.IsDir() && formats.IsTableName(entry.Name()):
+		case !entry.IsDir() && formats.IsTableName(entry.Name()) && !isOutput(path):
 			files = append(files, filepath.Clean(path))
 		}
 		return nil

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/stakegraph/stakegraph/internal/outputs"
 	"github.com/stakegraph/stakegraph/result"
 )
 
@@ -32,12 +33,12 @@ func WriteDir(ctx context.Context, dir string, analysis *result.Analysis) error 
 		return encoder.Encode(Summary(analysis))
 	}})
 
-	earlier := earlierLinkFiles(dir)
+	earlier, folder := earlierLinkFiles(dir), outputs.Open(dir)
 	if err := replaceFiles(ctx, dir, files, analysis.Files); err != nil {
 		return err
 	}
 	for _, name := range earlier {
-		if slices.ContainsFunc(files, func(f file) bool { return f.name == name }) {
+		if slices.ContainsFunc(files, func(f file) bool { return f.name == name }) || !folder.Wrote(name) {
 			continue
 		}
 		if err := os.Remove(filepath.Join(dir, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/stakegraph/stakegraph/internal/outputs"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/result"
 )
@@ -18,7 +19,7 @@ import (
 func TestWriteDirJoinsEveryJobsColumns(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "new", "out")
 	require.NoError(t, WriteDir(t.Context(), dir, smallAnalysis()))
-	require.Equal(t, []string{"links-holders.csv", "report.html", "shareholders.csv", "stocks.csv", "summary.json"}, listDir(t, dir))
+	require.Equal(t, []string{outputs.ListFile, "links-holders.csv", "report.html", "shareholders.csv", "stocks.csv", "summary.json"}, listDir(t, dir))
 
 	stocks := readCSV(t, dir, "stocks.csv")
 	require.Len(t, stocks, 10)
@@ -74,7 +75,7 @@ func TestOnlyOurOwnLeftoversAreRemoved(t *testing.T) {
 
 	analysis.Results = analysis.Results[1:]
 	require.NoError(t, WriteDir(t.Context(), dir, analysis))
-	require.Equal(t, []string{stagingPrefix + "running", "links-mine.csv", "report.html", "shareholders.csv", "stocks.csv", "summary.json"}, listDir(t, dir))
+	require.Equal(t, []string{outputs.ListFile, stagingPrefix + "running", "links-mine.csv", "report.html", "shareholders.csv", "stocks.csv", "summary.json"}, listDir(t, dir))
 }
 
 func TestAFailedWriteLeavesTheOldFiles(t *testing.T) {
@@ -96,7 +97,7 @@ func TestAFailedWriteLeavesTheOldFiles(t *testing.T) {
 	interrupt()
 	require.ErrorIs(t, replaceFiles(ctx, dir, []file{writing("a", "new", nil)}, nil), context.Canceled)
 
-	require.Equal(t, []string{"a", "b"}, listDir(t, dir))
+	require.Equal(t, []string{outputs.ListFile, "a", "b"}, listDir(t, dir))
 	require.Equal(t, "oldold", readFile(t, dir, "a")+readFile(t, dir, "b"))
 }
 
@@ -110,6 +111,29 @@ func TestAnInputIsNeverReplaced(t *testing.T) {
 	require.Equal(t, []string{"stocks.csv"}, listDir(t, dir))
 	require.Equal(t, "mine", readFile(t, dir, "stocks.csv"))
 	require.ErrorContains(t, WritePage(t.Context(), dir, analysis), "not a regular file")
+}
+
+func TestOnlyOurOwnFilesAreReplaced(t *testing.T) {
+	write := func(dir string) error {
+		_, err := Export(t.Context(), dir, smallAnalysis(), CSV, Parquet, GEXF)
+		return errors.Join(err, WriteDir(t.Context(), dir, smallAnalysis()))
+	}
+	ours := t.TempDir()
+	require.NoError(t, write(ours))
+	for _, name := range listDir(t, ours)[1:] {
+		for _, listed := range []bool{true, false} {
+			dir := t.TempDir()
+			require.NoError(t, os.CopyFS(dir, os.DirFS(ours)))
+			if !listed {
+				require.NoError(t, os.Remove(filepath.Join(dir, outputs.ListFile)))
+			}
+			require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte("id,name\n1,mine\n"), 0o600))
+			require.ErrorContains(t, write(dir), "stakegraph did not write this", name)
+			require.Equal(t, "id,name\n1,mine\n", readFile(t, dir, name))
+		}
+	}
+	require.NoError(t, os.Remove(filepath.Join(ours, outputs.ListFile)))
+	require.NoError(t, write(ours), "a folder from before there were lists")
 }
 
 func TestTheSettingsShownAreThoseOfTheResults(t *testing.T) {

@@ -3,6 +3,7 @@ package report
 import (
 	"encoding/json"
 	"encoding/xml"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,7 +13,9 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"github.com/stretchr/testify/require"
 
+	"github.com/stakegraph/stakegraph/internal/outputs"
 	"github.com/stakegraph/stakegraph/internal/suite"
+	"github.com/stakegraph/stakegraph/market"
 )
 
 func exported(t *testing.T, formats ...Format) string {
@@ -20,7 +23,7 @@ func exported(t *testing.T, formats ...Format) string {
 	dir := t.TempDir()
 	paths, err := Export(t.Context(), dir, smallAnalysis(), formats...)
 	require.NoError(t, err)
-	require.ElementsMatch(t, listDir(t, dir), each(paths, filepath.Base))
+	require.ElementsMatch(t, slices.DeleteFunc(listDir(t, dir), func(name string) bool { return name == outputs.ListFile }), each(paths, filepath.Base))
 	return dir
 }
 
@@ -60,6 +63,17 @@ func TestGEXFJoinsACompanyWithItsHoldings(t *testing.T) {
 	require.Equal(t, hostileNames()[:9], each(graph.Nodes[10:], func(node item) string { return node.Label }))
 	require.Len(t, graph.Edges, 19)
 	require.Equal(t, item{ID: "18", Source: "Stock:000000", Target: "Stock:000009"}, graph.Edges[18])
+}
+
+func TestGEXFGivesEveryLinkAWeightThatGephiKeeps(t *testing.T) {
+	weights := func(columns ...market.Column) []float64 {
+		return (&network{from: make([]int32, 3), fields: fieldsOf(nil, columns...)}).weights()
+	}
+	none := []float64{math.NaN(), math.NaN(), math.NaN()}
+	require.Equal(t, []float64{0.5, 0.25, 0.25}, weights(market.FloatColumn("correlation", []float64{-0.5, 0.25, 0})))
+	require.Equal(t, []float64{7, 7, 9}, weights(market.FloatColumn("percent", none), market.FloatColumn("value", []float64{7, math.NaN(), 9})))
+	require.Nil(t, weights(market.FloatColumn("percent", none)))
+	require.Contains(t, readFile(t, exported(t, GEXF), "network-holders.gexf"), `weight="5"`)
 }
 
 func TestParseFormats(t *testing.T) {

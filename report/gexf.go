@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strconv"
 
@@ -43,17 +44,42 @@ func (n *network) writeGEXF(w io.Writer) error {
 		g.put("</attvalues></node>\n")
 	}
 	g.put("</nodes>\n<edges>\n")
+	weights := n.weights()
 	for link := range n.from {
 		g.put(`<edge id="`, strconv.Itoa(link), `" source="`)
 		g.id(n.from[link])
 		g.put(`" target="`)
 		g.id(n.to[link])
+		if weights != nil {
+			g.put(`" weight="`, strconv.FormatFloat(weights[link], 'g', -1, 64))
+		}
 		g.put(`"><attvalues>`)
 		g.values(n.fields, linkAttributes, link)
 		g.put("</attvalues></edge>\n")
 	}
 	g.put("</edges>\n</graph>\n</gexf>\n")
 	return g.Flush()
+}
+
+// weights returns each link's strength, from the first property that measures it, or nil. Gephi drops a
+// link of weight 0, so such a one, and one with no value, takes the smallest weight that there is.
+func (n *network) weights() []float64 {
+	for _, name := range []string{"evidence", "correlation", "percent", "value", "shares"} {
+		at := slices.IndexFunc(n.fields, func(f field) bool { return f.name == name })
+		if at < 0 {
+			continue
+		}
+		weights, smallest := make([]float64, len(n.from)), math.Inf(1)
+		for link := range weights {
+			if value, _ := n.fields[at].value(link).(float64); value != 0 {
+				weights[link], smallest = math.Abs(value), min(smallest, math.Abs(value))
+			}
+		}
+		if !math.IsInf(smallest, 1) {
+			return each(weights, func(weight float64) float64 { return max(weight, smallest) })
+		}
+	}
+	return nil
 }
 
 // declareNodes declares "kind", and the properties of each kind of node that the network has.

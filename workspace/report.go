@@ -108,16 +108,21 @@ func (w *Workspace) analyse(ctx context.Context, runner *enrich.Runner, db *grap
 	}
 	analysis.Version, analysis.CreatedAt, analysis.Seconds = w.version, time.Now(), map[string]float64{}
 	if db != nil {
-		const mostFiles = 200
-		stored, err := db.Ledger(ctx)
-		if err == nil {
-			analysis.Files, err = stored.Files(ctx)
-		}
-		if err != nil {
+		if analysis.Files, err = loadedFiles(ctx, db); err != nil {
 			return nil, err
 		}
-		analysis.Files = analysis.Files[max(0, len(analysis.Files)-mostFiles):]
 		maps.Copy(analysis.Seconds, db.Seconds)
 	}
 	return analysis, nil
+}
+
+// loadedFiles lists the last files that were loaded.
+func loadedFiles(ctx context.Context, db *graphdb.DB) ([]string, error) {
+	const most = 200
+	stored, err := db.Ledger(ctx)
+	if err != nil {
+		return nil, err
+	}
+	files, err := stored.Files(ctx)
+	return files[max(0, len(files)-most):], err
 }

@@ -62,11 +62,17 @@ type Data struct {
 
 func (d Data) inDatabase() bool { return !d.NoDB && len(d.Files) == 0 }
 
-// withData runs work on the data, and returns the files that it read, so that no output overwrites one.
+// withData runs work on the data, and returns the files that it came from, so that no output overwrites one.
 // What work computes stays in memory. It may be run again if the graph changes meanwhile.
 func (w *Workspace) withData(ctx context.Context, data Data, work func(*enrich.Runner) error) (files []string, err error) {
 	if data.inDatabase() {
-		return nil, w.reading(ctx, func(db *graphdb.DB) error { return work(w.newRunner(enrich.ReadOnly(db))) })
+		err = w.reading(ctx, func(db *graphdb.DB) (err error) {
+			if files, err = loadedFiles(ctx, db); err != nil {
+				return err
+			}
+			return work(w.newRunner(enrich.ReadOnly(db)))
+		})
+		return files, err
 	}
 	s, err := w.loadIntoMemory(ctx, Load{Files: data.Files, AsOf: data.AsOf})
 	if err != nil {
