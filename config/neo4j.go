@@ -2,6 +2,8 @@ package config
 
 import (
 	"errors"
+	"net/url"
+	"strings"
 	"time"
 )
 
@@ -23,6 +25,29 @@ type Neo4j struct {
 
 func defaultNeo4j() Neo4j {
 	return Neo4j{Username: "neo4j", Wait: 10 * time.Second, Lease: 2 * time.Minute, Batch: 10_000, Writers: 3, KeepRuns: 500}
+}
+
+// takeLoginFromURI moves a "user:password@" out of the URI, which is shown in many places. A password
+// that is set by itself wins. People leave "/" and "#" in passwords unescaped, so url.Parse will not do.
+func (n *Neo4j) takeLoginFromURI() {
+	end := strings.LastIndexByte(n.URI, '@')
+	if end < 0 {
+		return
+	}
+	start := 0
+	if scheme := strings.Index(n.URI[:end], "://"); scheme >= 0 {
+		start = scheme + len("://")
+	}
+	unescape := func(text string) string {
+		if plain, err := url.PathUnescape(text); err == nil {
+			return plain
+		}
+		return text
+	}
+	if user, password, found := strings.Cut(n.URI[start:end], ":"); found && n.Password == "" {
+		n.Username, n.Password = unescape(user), unescape(password)
+	}
+	n.URI = n.URI[:start] + n.URI[end+1:]
 }
 
 func (n Neo4j) validate() error {

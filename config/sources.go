@@ -77,6 +77,7 @@ func decode(v *viper.Viper) (*Settings, error) {
 	} else if err != nil {
 		return nil, market.BadInput("settings: %v", err)
 	}
+	settings.Neo4j.takeLoginFromURI()
 	return &settings, settings.Validate()
 }
 
