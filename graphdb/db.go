@@ -44,7 +44,7 @@ func Open(ctx context.Context, options Options) (*DB, error) {
 		c.NotificationsMinSeverity = notifications.WarningLevel
 	})
 	if err != nil {
-		return nil, market.BadInput("the Neo4j URI cannot be used (%v); it looks like neo4j://host:7687, or neo4j+s://host for TLS", err)
+		return nil, market.BadInput("the Neo4j URI cannot be used; it looks like neo4j://host:7687, or neo4j+s://host for TLS") // the driver's error would repeat it, password and all
 	}
 	db := &DB{driver: driver, options: options, Seconds: map[string]float64{}}
 	for deadline := time.Now().Add(options.Wait); ; {
@@ -85,14 +85,19 @@ func (db *DB) withShared(parameters params) params {
 
 // read runs a statement and hands over each row as it arrives.
 func (db *DB) read(ctx context.Context, statement string, parameters params, row func(values []any)) error {
-	session := db.session(ctx, neo4j.AccessModeRead)
-	defer session.Close(ctx)
-	started := time.Now()
-	result, err := session.Run(ctx, statement, db.withShared(parameters))
-	if err == nil {
-		err = db.drain(ctx, result, started, row)
-	}
-	return db.explain(ctx, err)
+	return db.retrying(ctx, func() error {
+		session := db.session(ctx, neo4j.AccessModeRead)
+		defer session.Close(ctx)
+		started, handedOver := time.Now(), false
+		result, err := session.Run(ctx, statement, db.withShared(parameters))
+		if err == nil {
+			err = db.drain(ctx, result, started, func(values []any) { handedOver = true; row(values) })
+		}
+		if err != nil && handedOver {
+			return final{err}
+		}
+		return err
+	})
 }
 
 func (db *DB) drain(ctx context.Context, result neo4j.ResultWithContext, started time.Time, row func(values []any)) error {

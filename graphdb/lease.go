@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/shirou/gopsutil/v4/process"
 
@@ -92,31 +90,4 @@ func (w *Writer) keepLeaseMeanwhile(ctx context.Context) (stop func()) {
 		w.KeepLease(renewing)
 	}()
 	return func() { cancel(); <-stopped }
-}
-
-// createSchema prepares an empty database. Two runs may try at once.
-func (db *DB) createSchema(ctx context.Context) error {
-	const patience = 10 * time.Minute
-	schema := func(run runner) error {
-		for statement := range strings.Lines(cypher.Statement("schema", nil)) {
-			if _, err := run(statement, nil); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	err := db.inTransaction(ctx, patience, schema)
-	for attempt := 0; attempt < 20 && strings.Contains(codeOf(err), ".Schema.") && pause(ctx, 250*time.Millisecond) == nil; attempt++ {
-		err = db.inTransaction(ctx, patience, schema)
-	}
-	if err != nil {
-		return err
-	}
-	return db.inTransaction(ctx, patience, func(run runner) error {
-		if _, err := run(cypher.Statement("await schema", nil), nil); err != nil {
-			return err
-		}
-		_, err := run(cypher.Statement("create state", nil), params{"version": SchemaVersion})
-		return err
-	})
 }

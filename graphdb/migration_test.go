@@ -68,7 +68,7 @@ func TestAMigrationKeepsWhatIsTheAnalysts(t *testing.T) {
 	hindi := market.HolderID("राम शर्मा")
 	f.run("MATCH (h {id: '" + hindi + "'}), (s {id: 'QXB-N'}) SET h.id = '" + market.WithoutMarks(hindi) + "', h.note = 'mine', s.id = 'QXB.N'")
 	f.run("MATCH (x {id: 'x'})-[r:HELD]->(a {id: 'A'}) SET r.source = 'annual report' CREATE (x)-[:HOLDS {qty: 3}]->(a)")
-	f.run(bystanders)
+	neotest.AddBystanders(t, f.server)
 	foreign := f.foreign()
 
 	f.expected = "sourceBeforeUpgrade"

@@ -45,19 +45,9 @@ func (w *Writer) guarded(ctx context.Context, guard string, parameters params, s
 // runner runs a statement in a transaction, and returns the first value of its last row.
 type runner func(statement string, parameters params) (any, error)
 
-// inTransaction runs work in a transaction that the server ends before a lease would. The driver's
-// own retries would repeat in vain a transaction that is too large.
+// inTransaction runs work in a transaction that the server ends before a lease would.
 func (db *DB) inTransaction(ctx context.Context, lease time.Duration, work func(runner) error) error {
-	const attempts = 5
-	for attempt := 1; ; attempt++ {
-		err := db.attempt(ctx, lease*3/4, work)
-		if !worthRetrying(err) || attempt == attempts {
-			return db.explain(ctx, err)
-		}
-		if err := pause(ctx, 50*time.Millisecond<<attempt); err != nil {
-			return err
-		}
-	}
+	return db.retrying(ctx, func() error { return db.attempt(ctx, lease*3/4, work) })
 }
 
 func (db *DB) attempt(ctx context.Context, timeout time.Duration, work func(runner) error) error {
@@ -81,5 +71,8 @@ func (db *DB) attempt(ctx context.Context, timeout time.Duration, work func(runn
 	started := time.Now()
 	err = tx.Commit(ctx)
 	db.options.Log.Debug().Dur("ms", time.Since(started)).Str("statement", "COMMIT").Send()
+	if err != nil && codeOf(err) == "" { // no answer came, so it may have been committed
+		return final{err}
+	}
 	return err
 }

@@ -18,3 +18,8 @@ CALL db.awaitIndexes(300)
 MERGE (state:Stakegraph {key: 'state'})
 ON CREATE SET state.schemaVersion = $version, state.generation = 0, state.epoch = 0
 {{end}}
+
+{{define "find labels in use"}}
+CALL db.labels() YIELD label WHERE label IN $labels
+RETURN label ORDER BY label
+{{end}}
