@@ -36,6 +36,9 @@ func (s span) load() int { return (s.to - s.from) * s.weight }
 // commit is the one path of every change. The mark and its clearing are transactions of their own,
 // because readers can see part of a large one while it commits.
 func (w *Writer) commit(ctx context.Context, what string, mark, writes, finish []write) error {
+	if err := w.requireRoom(writes...); err != nil {
+		return err
+	}
 	if len(mark) > 0 {
 		if err := w.transact(ctx, whole(mark)); err != nil {
 			return err

@@ -17,6 +17,7 @@ import (
 	"github.com/neo4j/neo4j-go-driver/v5/neo4j/notifications"
 	"github.com/rs/zerolog"
 
+	"github.com/stakegraph/stakegraph/graphdb/local"
 	"github.com/stakegraph/stakegraph/market"
 )
 
@@ -25,6 +26,8 @@ type Options struct {
 	URI, Username, Password, Database string
 	Wait                              time.Duration // for a server that is not up yet, or a write that is under way
 	Log                               zerolog.Logger
+	// Local, if set, is the server at URI. Its disk is then watched, and it is killed if its database halts.
+	Local *local.Server
 }
 
 // DB is a connection to a database.

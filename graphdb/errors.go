@@ -40,13 +40,15 @@ func (db *DB) explain(ctx context.Context, err error) error {
 	}
 	_, disconnected := errors.AsType[*neo4j.ConnectivityError](err)
 	switch code := codeOf(err); {
+	case db.halted(err):
+		return db.abandon(ctx, err)
 	case strings.HasPrefix(code, "Neo.ClientError.Security."):
 		return fmt.Errorf("%w: Neo4j at %s refused the user %q (%s); check NEO4J_USERNAME and NEO4J_PASSWORD",
 			ErrUnavailable, db.address(), db.options.Username, strings.TrimPrefix(code, "Neo.ClientError.Security."))
 	case strings.HasSuffix(code, ".DatabaseNotFound"):
 		return fmt.Errorf("%w: Neo4j at %s has no database %q; check NEO4J_DATABASE", ErrUnavailable, db.address(), db.options.Database)
 	case strings.Contains(code, "ReadOnly"):
-		return fmt.Errorf("%w: the database at %s is read-only; query, report, export and status still work", ErrUnavailable, db.address())
+		return fmt.Errorf("%w: the database at %s is read-only, by its settings or because its disk is full; query, report, export and status still work", ErrUnavailable, db.address())
 	case code == "" && strings.Contains(err.Error(), "x509: "): // routing keeps only the text of the cause
 		return fmt.Errorf("%w: the certificate of %s is not trusted (%w); install its authority's, or accept any with +ssc in the URI", ErrUnavailable, db.address(), err)
 	case disconnected && strings.Contains(err.Error(), "EOF"):

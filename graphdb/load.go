@@ -129,9 +129,13 @@ func (w *Writer) store(ctx context.Context, state *State, base *ledger.Ledger, c
 	if err != nil {
 		return 0, err
 	}
+	staged := []write{unshelve(leftovers), shelve(update.Stage)}
 	mark := changeState(params{"unfinishedLoad": describeChange(change), "loadRecorded": nil})
 	record := append(recordLedger(update, params{"formerIndicators": indicators}), plan.outdated...)
-	if err := w.commit(ctx, "loading", []write{mark}, []write{unshelve(leftovers), shelve(update.Stage)}, record); err != nil {
+	if err := w.requireRoom(slices.Concat(staged, record, plan.writes)...); err != nil {
+		return 0, err
+	}
+	if err := w.commit(ctx, "loading", []write{mark}, staged, record); err != nil {
 		return 0, err
 	}
 	finish := changeState(params{"unfinishedLoad": nil, "loadRecorded": nil, "formerIndicators": nil})

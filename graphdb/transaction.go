@@ -47,6 +47,9 @@ type runner func(statement string, parameters params) (any, error)
 
 // inTransaction runs work in a transaction that the server ends before a lease would.
 func (db *DB) inTransaction(ctx context.Context, lease time.Duration, work func(runner) error) error {
+	if err := db.requireRoom(); err != nil {
+		return err
+	}
 	return db.retrying(ctx, func() error { return db.attempt(ctx, lease*3/4, work) })
 }
 

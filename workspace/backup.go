@@ -43,19 +43,23 @@ func (w *Workspace) requireIdle(ctx context.Context) error {
 	if err := w.requireOwnServer(); err != nil || !w.ownServerRuns() {
 		return err
 	}
-	return w.withDBAsItIs(ctx, func(db *graphdb.DB) error {
+	err := w.withDBAsItIs(ctx, func(db *graphdb.DB) error {
 		state, err := db.State(ctx)
 		if err == nil && state.Running() {
 			return fmt.Errorf("%w (%s); try again when it has ended", ErrBusy, state.Writer)
 		}
 		return err
 	})
+	if !w.ownServerRuns() {
+		return ctx.Err() // Its database cannot start, which must not stand in the way of a restore.
+	}
+	return err
 }
 
 // explainBackup sorts the failures of a backup or a restore, and adds their remedies.
 func explainBackup(err error, file string) error {
 	switch {
-	case errors.Is(err, local.ErrNoJava), errors.Is(err, local.ErrNoMaven), errors.Is(err, local.ErrNoDatabase):
+	case errors.Is(err, local.ErrNoJava), errors.Is(err, local.ErrNoMaven), errors.Is(err, local.ErrNoDatabase), errors.Is(err, local.ErrDiskFull):
 		return fmt.Errorf("%w: %w", ErrUnavailable, err)
 	case errors.Is(err, local.ErrHasDatabase):
 		return market.BadInput("%v; pass --replace, or restore into another with -C DIR", err)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 )
@@ -43,7 +44,8 @@ func Backup(ctx context.Context, dir, file string, opts Options) error {
 		}
 		return h.whileStopped(ctx, opts, func() error {
 			cmd := j.admin(ctx, h, "database", "dump", "neo4j", "--to-stdout")
-			cmd.Stdout = f
+			// Java ignores a failed write to its standard output. Hiding the file has this process do the writing.
+			cmd.Stdout = struct{ io.Writer }{f}
 			return errors.Join(runTool(cmd, "dumping the database"), ctx.Err())
 		})
 	})
@@ -52,7 +54,11 @@ func Backup(ctx context.Context, dir, file string, opts Options) error {
 // recoverFromCrash starts and stops a server that was killed, as its store cannot be dumped until the log is replayed.
 func (h home) recoverFromCrash(ctx context.Context, opts Options) error {
 	st, err := h.readState()
-	if err != nil || st.PID == 0 || h.owns(st.PID) {
+	if err != nil || st.PID == 0 {
+		return err
+	}
+	// Without room, a running server could only be killed.
+	if err := h.requireRoom(0); err != nil || h.servedBy(st.PID) {
 		return err
 	}
 	if _, err := h.start(ctx, opts); err != nil {
@@ -91,7 +97,7 @@ func Restore(ctx context.Context, dir, file string, replace bool, opts Options) 
 	cmd := j.admin(ctx, staging, "database", "load", "neo4j", "--from-stdin")
 	cmd.Stdin = dump
 	if err := runTool(cmd, "loading it"); err != nil {
-		return cmp.Or(ctx.Err(), fmt.Errorf("%w; %w", ErrBadDump, err))
+		return cmp.Or(ctx.Err(), h.requireRoom(0), fmt.Errorf("%w; %w", ErrBadDump, err))
 	}
 	return h.whileStopped(ctx, opts, func() error { return h.replaceData(staging.path(dataDir)) })
 }

@@ -1,6 +1,7 @@
 package local
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -17,7 +18,9 @@ import (
 const (
 	stateFile    = "server.json"
 	passwordFile = "password"
+	lockName     = "server.lock"
 	consoleLog   = "logs/console.log"
+	debugLog     = "logs/debug.log"
 	dataDir      = "data"
 	graphStore   = "data/databases/neo4j"
 )
@@ -27,8 +30,7 @@ const (
 	pollInterval = 50 * time.Millisecond
 )
 
-// home is the real, absolute path of a server's folder. It is on the server's
-// command line, which is how a process is known to be this server.
+// home is the real, absolute path of a server's folder.
 type home string
 
 func (h home) path(name string) string { return filepath.Join(string(h), filepath.FromSlash(name)) }
@@ -53,10 +55,13 @@ func lockHome(ctx context.Context, workspace string) (h home, unlock func(), err
 		return "", nil, err
 	}
 	// A workspace often sits inside a repository, where the password must not be committed.
-	if err := os.WriteFile(h.path(".gitignore"), []byte("*\n"), 0o600); err != nil {
-		return "", nil, err
+	// It is written only once, so that a full disk does not keep a stop from getting here.
+	if info, err := os.Stat(h.path(".gitignore")); err != nil || info.Size() == 0 {
+		if err := os.WriteFile(h.path(".gitignore"), []byte("*\n"), 0o600); err != nil {
+			return "", nil, cmp.Or(h.requireRoom(0), err)
+		}
 	}
-	unlock, err = lockFile(ctx, h.path("server.lock"))
+	unlock, err = lockFile(ctx, h.path(lockName))
 	return h, unlock, err
 }
 
@@ -123,6 +128,7 @@ func (h home) describe(st state) (Server, error) {
 		Version:      st.Version,
 		PID:          st.PID,
 		TakenPort:    st.takenHTTPPort(),
+		home:         h,
 	}, nil
 }
 

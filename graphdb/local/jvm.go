@@ -139,9 +139,9 @@ func (j jvm) server(h home, opts Options) *exec.Cmd {
 		mainClass = "org.neo4j.server.Neo4jCommunity"
 	}
 	// The parallel collector favours throughput, which suits bulk writes.
-	args := append(heap, "-XX:+UseParallelGC", mainClass, h.flag(), "--config-dir="+h.path("conf"), "--console-mode")
+	args := append(heap, "-XX:+UseParallelGC", mainClass, homeFlag+string(h), "--config-dir="+h.path("conf"), "--console-mode")
 	cmd := exec.Command(j.java, j.args(args...)...)
-	cmd.Dir = string(h)
+	cmd.Dir = string(h) // by which the process is known as this home's
 	return cmd
 }
 

@@ -10,6 +10,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"path/filepath"
 	"regexp"
 	"strings"
 )
@@ -60,6 +62,8 @@ type Server struct {
 	Started bool `json:"started"`
 	// TakenPort is Browser's usual port if another program had it when the server started, and otherwise zero.
 	TakenPort int `json:"takenPort,omitempty"`
+
+	home home
 }
 
 // String leaves the password out, so that a Server is safe to print.
@@ -67,9 +71,9 @@ func (s Server) String() string {
 	return fmt.Sprintf("Neo4j %s at %s (process %d)", s.Version, s.URI, s.PID)
 }
 
-// Start returns the server of the workspace dir once it accepts queries,
-// launching it if need be. If ctx ends after the launch, the server goes on
-// starting and the next call finds it.
+// Start returns the server of the workspace dir once it accepts connections,
+// launching it if need be, or again if the workspace has been moved. If ctx ends
+// after the launch, the server goes on starting and the next call finds it.
 func Start(ctx context.Context, dir string, opts Options) (Server, error) {
 	h, unlock, err := lockHome(ctx, dir)
 	if err != nil {
@@ -101,10 +105,15 @@ func Exists(dir string) bool {
 }
 
 // Stop shuts down the server of the workspace dir and waits until it is gone.
-// It reports whether one was running.
+// It reports whether one was running. See [Server.Kill] for one that has halted.
 func Stop(ctx context.Context, dir string) (bool, error) {
-	if _, err := findHome(dir); err != nil {
-		return false, ignoreMissing(err)
+	if _, err := findHome(dir); errors.Is(err, fs.ErrNotExist) {
+		// The workspace may have been moved or deleted from under its server.
+		former, err := filepath.Abs(filepath.Join(dir, "neo4j"))
+		if err != nil {
+			return false, err
+		}
+		return home(former).killStrays(ctx, 0)
 	}
 	h, unlock, err := lockHome(ctx, dir)
 	if err != nil {

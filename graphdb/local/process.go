@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,26 +22,12 @@ const (
 
 var errExited = errors.New("the local Neo4j stopped while starting")
 
-func (h home) flag() string { return "--home-dir=" + string(h) }
-
-// owns reports whether pid is this home's server. The number alone would not
-// do: after a reboot it may be anybody's, and a copied workspace carries it along.
-func (h home) owns(pid int) bool {
-	if pid <= 0 {
-		return false
-	}
-	p := process.Process{Pid: int32(pid)}
-	commandLine, err := p.Cmdline()
-	// Windows quotes arguments that have spaces.
-	return err == nil && strings.Contains(strings.ReplaceAll(commandLine, `"`, ""), strings.ReplaceAll(h.flag(), `"`, "")+" --")
-}
-
 func (h home) start(ctx context.Context, opts Options) (Server, error) {
 	st, err := h.readState()
 	if err != nil {
 		return Server{}, err
 	}
-	if h.owns(st.PID) {
+	if h.servedBy(st.PID) {
 		if err := h.awaitReady(ctx, func() bool { return h.owns(st.PID) }); err != nil {
 			return Server{}, err
 		}
@@ -48,6 +35,14 @@ func (h home) start(ctx context.Context, opts Options) (Server, error) {
 	}
 	j, err := newJVM(ctx, opts)
 	if err != nil {
+		return Server{}, err
+	}
+	if found, err := h.killStrays(ctx, st.PID); err != nil {
+		return Server{}, err
+	} else if found {
+		opts.notify("Stopped a Neo4j whose workspace had been moved while it ran")
+	}
+	if err := h.requireRoom(0); err != nil {
 		return Server{}, err
 	}
 	opts.notify("Starting Neo4j %s in %s", opts.version(), h)
@@ -59,7 +54,7 @@ func (h home) start(ctx context.Context, opts Options) (Server, error) {
 		}
 	}
 	if err != nil {
-		return Server{}, err
+		return Server{}, errors.Join(h.requireRoom(0), err)
 	}
 	server, err := h.describe(st)
 	server.Started = true
@@ -118,23 +113,51 @@ func (h home) awaitReady(ctx context.Context, alive func() bool) error {
 	}
 }
 
+// stop shuts the server down in good order where that is safe, and otherwise kills it. A kill loses nothing
+// that was committed. It leaves the process on record, as the sign that the store needs recovery.
 func (h home) stop(ctx context.Context) (bool, error) {
 	st, err := h.readState()
-	if err != nil || !h.owns(st.PID) {
+	if err != nil {
 		return false, err
+	}
+	if found, err := h.killStrays(ctx, st.PID); err != nil || !h.owns(st.PID) {
+		return found, err
+	}
+	// On a full disk, a shutdown tries for ever to write its indexes.
+	if h.requireRoom(0) != nil {
+		return true, kill(ctx, st.PID)
 	}
 	if err := detach.Interrupt(st.PID); err != nil && h.owns(st.PID) {
 		return true, fmt.Errorf("stopping Neo4j (process %d): %w", st.PID, err)
 	}
-	ctx, cancel := context.WithTimeout(ctx, stopTimeout)
-	defer cancel()
-	for h.owns(st.PID) {
+	for deadline := time.Now().Add(stopTimeout); h.owns(st.PID); {
+		if time.Now().After(deadline) || h.requireRoom(0) != nil {
+			return true, kill(ctx, st.PID)
+		}
 		if err := pause(ctx); err != nil {
-			return true, fmt.Errorf("the local Neo4j (process %d) has not stopped yet; killing it loses nothing that was committed: %w", st.PID, err)
+			return true, fmt.Errorf("the local Neo4j (process %d) is still stopping: %w", st.PID, err)
 		}
 	}
 	st.PID = 0
 	return true, h.writeState(st)
+}
+
+// kill ends a process, and waits for its last thread, which holds its ports and the lock on its files.
+func kill(ctx context.Context, pid int) error {
+	ctx, cancel := context.WithTimeout(ctx, stopTimeout)
+	defer cancel()
+	p := process.Process{Pid: int32(pid)}
+	for err := p.Kill(); ; err = pause(ctx) {
+		alive, _ := process.PidExists(p.Pid)
+		status, _ := p.Status()
+		threads, _ := p.NumThreads()
+		if !alive || slices.Contains(status, process.Zombie) && threads <= 1 {
+			return nil
+		}
+		if err != nil {
+			return fmt.Errorf("killing Neo4j (process %d): %w", pid, err)
+		}
+	}
 }
 
 func pause(ctx context.Context) error {
