@@ -79,6 +79,7 @@ func (w *Workspace) connectLocal(ctx context.Context) (Server, *graphdb.DB, erro
 		switch {
 		case err == nil && server.Started:
 			w.log.Info().Msgf("started Neo4j at %s; it runs until '%s'", server.URI, w.CommandLine("db stop"))
+			w.prepareBrowser(server)
 		case err != nil && !server.Started && ctx.Err() == nil && !w.ownServerRuns():
 			continue // It had halted, and a start recovers it.
 		}
