@@ -20,6 +20,6 @@ ON CREATE SET state.schemaVersion = $version, state.generation = 0, state.epoch 
 {{end}}
 
 {{define "find labels in use"}}
-CALL db.labels() YIELD label WHERE label IN $labels
+CALL db.labels() YIELD label WHERE label IN $labels AND EXISTS { MATCH (n) WHERE label IN labels(n) }
 RETURN label ORDER BY label
 {{end}}
