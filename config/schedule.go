@@ -7,7 +7,7 @@ import (
 
 // Schedule configures unattended runs.
 type Schedule struct {
-	Cron     string        `key:"cron" doc:"When to run, as five cron fields or such as @daily or @every 10m. CRON_TZ=Asia/Shanghai before it sets the time zone."`
+	Cron     string        `key:"cron" doc:"When to run, as five cron fields or such as @daily or @every 10m. CRON_TZ=Asia/Shanghai before it sets the time zone, which is otherwise this machine's."`
 	Inputs   []string      `key:"inputs" doc:"Files, folders and globs whose new or changed files each run loads, relative to the workspace."`
 	Out      string        `key:"out" doc:"The folder of the report and tables, relative to the workspace."`
 	AllDates bool          `key:"all_dates" doc:"Keep every past date up to date too."`

@@ -3,6 +3,8 @@ package graphdb
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"time"
 
 	"github.com/stakegraph/stakegraph/cypher"
@@ -14,6 +16,23 @@ type ScheduleMemory struct {
 	Files    map[string]string `json:"files"`    // the stamp of each loaded file, by path
 	Reported int64             `json:"reported"` // the generation in the report
 	LastRun  time.Time         `json:"lastRun"`  // when the last good one began
+	SetAside []SetAside        `json:"setAside,omitempty"`
+}
+
+// SetAside is a watched file that a schedule could not load, or several that go together.
+type SetAside struct {
+	Files  []string  `json:"files"`
+	Reason string    `json:"reason"` // begins with the file's name
+	Since  time.Time `json:"since"`
+	// These are of the last try, and tell when another is worth it.
+	Tried         time.Time `json:"tried"`
+	Stamp         string    `json:"stamp,omitempty"`
+	Circumstances string    `json:"circumstances,omitempty"`
+}
+
+// DigestWith returns a short text that changes with the loaded sources, and with the text that it is given.
+func (s *State) DigestWith(text string) string {
+	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(s.ledgerHead+text)))
 }
 
 // ScheduleMemory returns what was last remembered, or the zero value.

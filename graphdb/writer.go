@@ -45,9 +45,7 @@ type Writer struct {
 func (db *DB) Write(ctx context.Context, options WriteOptions) (*Writer, error) {
 	state, err := db.State(ctx)
 	if err == nil && !state.Exists {
-		if err = db.createSchema(ctx); err == nil {
-			state, err = db.State(ctx)
-		}
+		state, err = db.prepare(ctx)
 	}
 	if err != nil {
 		return nil, err
@@ -104,8 +102,27 @@ type Run struct {
 	Produced   []string           `json:"produced,omitempty"` // jobs whose stored result it made
 }
 
-// Runs returns the latest runs, newest first.
-func (db *DB) Runs(ctx context.Context, limit int) (runs []Run, err error) {
+// Runs returns the latest runs, newest first. A run that was killed could not record that, so one that
+// is marked as running without a lease is given as abandoned.
+func (db *DB) Runs(ctx context.Context, limit int) ([]Run, error) {
+	before, err := db.State(ctx)
+	if err != nil {
+		return nil, err
+	}
+	runs, err := db.recordedRuns(ctx, limit)
+	if err != nil || before.Running() {
+		return runs, err
+	}
+	after, err := db.State(ctx) // a run may have begun meanwhile
+	for i := range runs {
+		if err == nil && runs[i].Status == "running" && after.epoch == before.epoch {
+			runs[i].Status = "abandoned"
+		}
+	}
+	return runs, err
+}
+
+func (db *DB) recordedRuns(ctx context.Context, limit int) (runs []Run, err error) {
 	var damaged error
 	err = db.read(ctx, cypher.Statement("read runs", nil), params{"limit": limit}, func(values []any) {
 		stored := as[params](values[0])

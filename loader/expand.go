@@ -20,58 +20,59 @@ func Expand(paths []string) ([]string, error) {
 	if len(paths) == 0 {
 		return nil, market.BadInput("no file to read; name a file, a folder or a glob")
 	}
-	return expand(paths, false)
-}
-
-// Present is [Expand] for folders and globs that may have no file yet.
-func Present(paths []string) ([]string, error) { return expand(paths, true) }
-
-var errNoFiles = errors.New("it names no CSV, xlsx, Parquet, gzip or zip file")
-
-func expand(paths []string, mayBeEmpty bool) ([]string, error) {
-	var files []string
-	for _, path := range paths {
-		found, err := expandOne(path)
-		if mayBeEmpty && errors.Is(err, errNoFiles) {
-			continue
-		}
-		if failure, ok := errors.AsType[*fs.PathError](err); ok {
-			return nil, &market.InputError{File: failure.Path, Message: failure.Err.Error()}
-		} else if err != nil {
-			return nil, &market.InputError{File: path, Message: err.Error()}
-		}
-		files = append(files, found...)
-	}
-	slices.Sort(files)
-	return slices.Compact(files), nil
-}
-
-func expandOne(path string) (files []string, err error) {
-	info, err := os.Stat(path)
-	matches := []string{path}
-	switch {
-	case err == nil && !info.IsDir():
-		return []string{filepath.Clean(path)}, nil
-	case err != nil && !strings.ContainsAny(path, "*?["):
-		return nil, err
-	case err != nil:
-		if matches, err = filepath.Glob(path); err != nil {
-			return nil, err
-		}
-		matches = slices.DeleteFunc(matches, func(match string) bool { return formats.IsHidden(filepath.Base(match)) })
-	}
-	for _, match := range matches {
-		if files, err = appendTables(files, match); err != nil {
-			return nil, err
-		}
-	}
-	if len(files) == 0 {
-		return nil, errNoFiles
+	files, faults, empty := expand(paths)
+	if faults = append(faults, empty...); len(faults) > 0 {
+		return nil, faults[0]
 	}
 	return files, nil
 }
 
-func appendTables(files []string, root string) ([]string, error) {
+// Present is [Expand] for folders and globs that may have no file yet. It goes on past what it cannot look into.
+func Present(paths []string) (files []string, unlisted []*market.InputError) {
+	files, unlisted, _ = expand(paths)
+	return files, unlisted
+}
+
+func expand(paths []string) (files []string, faults, empty []*market.InputError) {
+	for _, path := range paths {
+		fault := func(err error) {
+			if failure, ok := errors.AsType[*fs.PathError](err); ok {
+				faults = append(faults, market.Complaint(filepath.Clean(failure.Path), 0, "%v", failure.Err))
+			} else {
+				faults = append(faults, market.Complaint(path, 0, "%v", err))
+			}
+		}
+		found := expandOne(path, fault)
+		if files = append(files, found...); len(found) == 0 {
+			empty = append(empty, market.Complaint(path, 0, "it names no CSV, xlsx, Parquet, gzip or zip file"))
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files), faults, empty
+}
+
+func expandOne(path string, fault func(error)) (files []string) {
+	info, err := os.Stat(path)
+	matches := []string{path}
+	switch {
+	case err == nil && !info.IsDir():
+		return []string{filepath.Clean(path)}
+	case err != nil && !strings.ContainsAny(path, "*?["):
+		fault(err)
+		return nil
+	case err != nil:
+		if matches, err = filepath.Glob(path); err != nil {
+			fault(err)
+		}
+		matches = slices.DeleteFunc(matches, func(match string) bool { return formats.IsHidden(filepath.Base(match)) })
+	}
+	for _, match := range matches {
+		files = appendTables(files, match, fault)
+	}
+	return files
+}
+
+func appendTables(files []string, root string, fault func(error)) []string {
 	if info, err := os.Stat(root); err == nil && info.IsDir() {
 		root += string(filepath.Separator) // so that a link to a folder is followed
 	}
@@ -83,10 +84,10 @@ func appendTables(files []string, root string) ([]string, error) {
 		}
 		return folders[dir].Wrote(name)
 	}
-	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
-			return err
+			fault(err)
 		case entry.IsDir() && path != root && (formats.IsHidden(entry.Name()) || strings.HasPrefix(entry.Name(), "stakegraph-")):
 			return filepath.SkipDir
 		case !entry.IsDir() && formats.IsTableName(entry.Name()) && !isOutput(path):
@@ -94,5 +95,5 @@ func appendTables(files []string, root string) ([]string, error) {
 		}
 		return nil
 	})
-	return files, err
+	return files
 }

@@ -39,6 +39,13 @@ type Set struct {
 	tables []*file
 }
 
+// Has reports whether a name is that of one of the set's files, of a table in one, or of their folder.
+func (s *Set) Has(name string) bool {
+	return slices.ContainsFunc(s.Paths, func(path string) bool {
+		return strings.HasPrefix(name, path) || filepath.Clean(name) == filepath.Dir(path)
+	})
+}
+
 // ReadSets reads files as [Read] does, but a fault in one set does not stop the others.
 func ReadSets(ctx context.Context, paths [][]string, opts Options) ([]*Set, error) {
 	if err := opts.Validate(); err != nil {

@@ -60,6 +60,9 @@ func (w *Workspace) withDBAsItIs(ctx context.Context, work func(*graphdb.DB) err
 		return err
 	}
 	defer db.Close()
+	if err := db.Await(ctx, w.bookmarks); err != nil {
+		return err
+	}
 	return work(db)
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/enrich"
+	"github.com/stakegraph/stakegraph/graphdb"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/workspace/temporal"
 )
@@ -33,7 +34,8 @@ func (w *Workspace) Enrich(ctx context.Context, request Request) (done Enriched,
 		return done, err
 	}
 	if w.usesWorkers() {
-		return w.enrichOnWorkers(ctx, "enrich", request)
+		done, _, err = w.enrichOnWorkers(ctx, "enrich", request)
+		return done, err
 	}
 	_, err = w.loadIntoDatabase(ctx, "enrich", Load{}, func(s *session) (err error) {
 		done.Outcomes, err = s.compute(ctx, request)
@@ -46,14 +48,21 @@ func (w *Workspace) Enrich(ctx context.Context, request Request) (done Enriched,
 
 func (w *Workspace) usesWorkers() bool { return w.settings.Engine == config.EngineTemporal }
 
-func (w *Workspace) enrichOnWorkers(ctx context.Context, command string, request Request) (done Enriched, err error) {
+func (w *Workspace) enrichOnWorkers(ctx context.Context, command string, request Request) (done Enriched, written graphdb.Bookmarks, err error) {
 	err = w.withTemporal(ctx, func(client *temporal.Client) error {
 		w.progress("waiting for the workers", 0, 0)
 		receipt, err := client.Run(ctx, command, request)
-		done = Enriched{receipt.Seconds, receipt.Outcomes}
+		done, written = Enriched{receipt.Seconds, receipt.Outcomes}, receipt.Bookmarks
 		return requireOutcomes(done.Outcomes, err)
 	})
-	return done, err
+	return done, written, err
+}
+
+// after returns a workspace whose connections see what another connection has written.
+func (w *Workspace) after(written graphdb.Bookmarks) *Workspace {
+	w = w.clone()
+	w.bookmarks = written
+	return w
 }
 
 // compute brings results up to date, and records the jobs' time with the run.

@@ -86,11 +86,11 @@ func (w *Workspace) runOnWorkers(ctx context.Context, command string, run Run) (
 	if err != nil {
 		return nil, err
 	}
-	enriched, jobErr := w.enrichOnWorkers(ctx, command, run.request())
+	enriched, written, jobErr := w.after(s.writer.Bookmarks()).enrichOnWorkers(ctx, command, run.request())
 	if jobErr != nil && !enrich.AnyFailed(enriched.Outcomes) {
 		return nil, jobErr
 	}
-	analysis, err := w.Analysis(ctx, run.AsOf)
+	analysis, err := w.after(written).Analysis(ctx, run.AsOf)
 	if err == nil {
 		maps.Copy(analysis.Seconds, enriched.Seconds)
 		err = report.WriteDir(ctx, run.Out, analysis)

@@ -5,6 +5,7 @@ import (
 	"net"
 	"net/http"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/stakegraph/stakegraph/graphdb"
@@ -36,39 +37,57 @@ func (w *Workspace) Serve(ctx context.Context, given Schedule) error {
 	if given.Out != "" {
 		settings.Out = resolved(".", given.Out)[0]
 	}
-	if _, err := w.watchedFiles(); err != nil {
+	_, unlisted := loader.Present(w.watched())
+	for _, fault := range unlisted {
+		if slices.Contains(w.watched(), fault.File) { // at the start, that is most likely a slip of the pen
+			return fault
+		}
+	}
+	monitor := schedule.NewMonitor()
+	stop, err := w.listen(ctx, settings.Listen, "/healthz and /metrics", monitor)
+	if err != nil {
 		return err
 	}
-	scheduler := schedule.Scheduler{Times: times, Retry: settings.Retry, Run: w.scheduledRun, Monitor: schedule.NewMonitor(), Log: w.log}
-	if settings.Listen != "" {
-		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", settings.Listen)
-		if err != nil {
-			return market.BadInput("cannot serve /healthz and /metrics (%v); choose another address with --listen", err)
-		}
-		server := &http.Server{Handler: scheduler.Monitor, ReadHeaderTimeout: 10 * time.Second}
-		defer server.Close()
-		go func() { _ = server.Serve(listener) }() // ends with Close
-		w.log.Info().Msgf("serving http://%s/healthz and /metrics", listener.Addr())
-	}
+	defer stop()
 	var memory graphdb.ScheduleMemory
 	// If the database is down, the last run is unknown and one starts at once. That run reports the failure and is retried.
 	_ = w.withDBAsItIs(ctx, func(db *graphdb.DB) (err error) { memory, err = db.ScheduleMemory(ctx); return err })
+	monitor.NoteSetAside(len(memory.SetAside))
+	scheduler := schedule.Scheduler{
+		Times: times, Retry: settings.Retry, Monitor: monitor, Log: w.log,
+		Run: func(ctx context.Context) (schedule.Outcome, error) { return w.scheduledRun(ctx, monitor) },
+	}
 	scheduler.Serve(ctx, memory.LastRun)
 	w.log.Info().Msg("stopped")
 	return nil
 }
 
+// listen serves some pages at an address, if there is one, until the returned function is called.
+func (w *Workspace) listen(ctx context.Context, address, pages string, handler http.Handler) (stop func(), err error) {
+	if address == "" {
+		return func() {}, nil
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	if err != nil {
+		return nil, market.BadInput("cannot serve %s (%v); choose another address with --listen", pages, err)
+	}
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second}
+	go func() { _ = server.Serve(listener) }() // ends with Close
+	w.log.Info().Msgf("serving http://%s%s", listener.Addr(), pages)
+	return func() { _ = server.Close() }, nil
+}
+
 // ScheduleOnWorkers hands the setting schedule.cron to Temporal, and returns the time of the next run.
 // The workers find the files, and write the report, by their own settings.
 func (w *Workspace) ScheduleOnWorkers(ctx context.Context) (next time.Time, err error) {
-	if _, err := w.scheduleTimes(); err != nil {
+	times, err := w.scheduleTimes()
+	if err == nil {
+		err = w.withTemporal(ctx, func(client *temporal.Client) error { return client.Schedule(ctx, times) })
+	}
+	if err != nil {
 		return next, err
 	}
-	err = w.withTemporal(ctx, func(client *temporal.Client) (err error) {
-		next, err = client.Schedule(ctx, w.settings.Schedule.Cron)
-		return err
-	})
-	return next, err
+	return times.Next(time.Now()), nil
 }
 
 // Unschedule deletes the schedule that Temporal has for this database.
@@ -78,14 +97,9 @@ func (w *Workspace) Unschedule(ctx context.Context) error {
 
 func (w *Workspace) scheduleTimes() (schedule.Times, error) {
 	if w.settings.Schedule.Cron == "" {
-		return nil, market.BadInput("say when to run, as with --cron '30 2 * * 1-5'")
+		return schedule.Times{}, market.BadInput("say when to run, as with --cron '30 2 * * 1-5'")
 	}
 	return schedule.Parse(w.settings.Schedule.Cron)
-}
-
-// watchedFiles lists the files of the schedule that exist now.
-func (w *Workspace) watchedFiles() ([]string, error) {
-	return loader.Present(resolved(w.dir, w.settings.Schedule.Inputs...))
 }
 
 // resolved makes paths absolute. Relative ones start from the folder.

@@ -12,24 +12,23 @@ import (
 
 	"github.com/stakegraph/stakegraph/enrich"
 	"github.com/stakegraph/stakegraph/graphdb"
-	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/report"
 	"github.com/stakegraph/stakegraph/workspace/schedule"
 )
 
-// scheduledRun is one run of a local schedule. It takes the lease before it reads the files, so that
-// a bad file is recorded as a failed run, which status shows.
-func (w *Workspace) scheduledRun(ctx context.Context) (outcome schedule.Outcome, err error) {
+// scheduledRun is one run of a local schedule. It takes the lease first, so that any failure is recorded for status to show.
+func (w *Workspace) scheduledRun(ctx context.Context, monitor *schedule.Monitor) (outcome schedule.Outcome, err error) {
 	s := newSession()
 	err = w.withDB(ctx, func(db *graphdb.DB) error {
 		defer func() { maps.Copy(s.seconds, db.Seconds) }()
 		return w.writing(ctx, db, "schedule", s.seconds, func(writer *graphdb.Writer) error {
-			waiting, err := w.loadInbox(ctx, w.attach(s, writer))
+			inbox, err := w.loadInbox(ctx, w.attach(s, writer))
 			if err != nil {
 				return err
 			}
-			if waiting {
+			monitor.NoteSetAside(len(inbox.Memory().SetAside))
+			if len(inbox.Waiting) > 0 {
 				outcome.Again = max(time.Second, w.settings.Schedule.Settle)
 			}
 			outcomes, err := s.compute(ctx, Request{AllDates: w.settings.Schedule.AllDates})
@@ -42,44 +41,6 @@ func (w *Workspace) scheduledRun(ctx context.Context) (outcome schedule.Outcome,
 	})
 	outcome.Seconds = s.seconds
 	return outcome, err
-}
-
-// loadInbox loads the watched files that are new or changed, and reports whether any was left for later.
-func (w *Workspace) loadInbox(ctx context.Context, s *session) (waiting bool, err error) {
-	files, err := w.watchedFiles()
-	if err != nil {
-		return false, err
-	}
-	memory, err := s.writer.ScheduleMemory(ctx)
-	if err != nil {
-		return false, err
-	}
-	inbox, err := schedule.Sort(files, memory.Files, w.settings.Schedule.Settle)
-	if err != nil {
-		return false, err
-	}
-	err = w.readFiles(ctx, s, Load{Files: inbox.Ready})
-	if inbox.Disturbed() { // what was read may be half a file, so neither it nor its error counts
-		s.read, err = nil, nil
-		inbox = &schedule.Inbox{Waiting: append(inbox.Waiting, inbox.Ready...), Stamps: memory.Files}
-	}
-	for _, file := range inbox.Waiting {
-		w.log.Info().Msg(prose.Printable(file) + " is still being written, and is left for later")
-	}
-	if err == nil {
-		rules := w.loadRules()
-		rules.Scheduled = true
-		err = w.store(ctx, s, rules, false)
-	}
-	if err == nil && !maps.Equal(memory.Files, inbox.Stamps) {
-		w.log.Info().Msgf("new or changed files: %d; changes written: %s", len(inbox.Ready), prose.Comma(s.loaded.Written))
-		for _, effect := range s.loaded.Effects {
-			w.log.Info().Msg(prose.Printable(effect.String()))
-		}
-		memory.Files = inbox.Stamps
-		err = s.writer.Remember(ctx, memory)
-	}
-	return len(inbox.Waiting) > 0, err
 }
 
 // refreshReport rewrites the report and tables if they are missing or the graph has changed. The database

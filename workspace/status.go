@@ -16,6 +16,7 @@ type Status struct {
 	Sources    map[market.Kind]Sources             `json:"sources"`
 	Unfinished string                              `json:"unfinished,omitempty"` // writes that began and did not end
 	Running    *graphdb.LeaseHolder                `json:"running,omitempty"`    // who is writing now
+	SetAside   []graphdb.SetAside                  `json:"setAside,omitempty"`   // by the last scheduled run
 	Jobs       []enrich.Step                       `json:"jobs"`
 	Runs       []graphdb.Run                       `json:"runs"` // newest first
 }
@@ -61,6 +62,14 @@ func (w *Workspace) readStatus(ctx context.Context, db *graphdb.DB, runs int) (f
 	}
 	if found.Runs, err = db.Runs(ctx, runs); err != nil {
 		return found, err
+	}
+	memory, err := db.ScheduleMemory(ctx)
+	if err != nil {
+		return found, err
+	}
+	for _, entry := range memory.SetAside {
+		entry.Stamp, entry.Circumstances = "", "" // they mean nothing to a reader
+		found.SetAside = append(found.SetAside, entry)
 	}
 	if found.Sources, err = sumUpSources(ctx, db); err != nil {
 		return found, err

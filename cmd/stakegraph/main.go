@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"syscall"
+	_ "time/tzdata" // for machines and images that have no time zones of their own
 
 	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/market"

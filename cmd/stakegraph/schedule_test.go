@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"go/build"
 	"io"
 	"net/http"
 	"os"
@@ -29,6 +30,14 @@ func fetch(t *testing.T, address string) (code int, body string) {
 	content, err := io.ReadAll(response.Body)
 	require.NoError(t, err)
 	return response.StatusCode, string(content)
+}
+
+func awaitHealth(t *testing.T, address string, code int, text string) {
+	t.Helper()
+	eventually(t, func() bool {
+		got, body := fetch(t, address+"/healthz")
+		return got == code && strings.Contains(body, text)
+	}, text)
 }
 
 func metric(t *testing.T, address, name string) float64 {
@@ -71,22 +80,51 @@ func TestSchedule(t *testing.T) {
 	p.awaitLog(t, "computed correlation, blocks, comovement\n", 1)
 	require.NotContains(t, p.stderr.String(), "ERR")
 
-	u.write("in/bad.csv", "holder,stock,date,shares\nOak,G0001,2025-03-31,many\n")
+	// A run that fails is tried again.
+	eventually(t, func() bool { // the schedule may make the folder again in between
+		return os.RemoveAll(u.path("stakegraph-out")) == nil && os.WriteFile(u.path("stakegraph-out"), nil, 0o600) == nil
+	}, "a file in the way of the report")
 	p.awaitLog(t, "will be tried again", 3)
-	code, _ = fetch(t, address+"/healthz")
-	require.Equal(t, http.StatusServiceUnavailable, code)
-	require.Contains(t, u.run("status"), "bad.csv:2")
-	require.NoError(t, os.Remove(u.path("in/bad.csv")))
-	eventually(t, func() bool { code, _ := fetch(t, address+"/healthz"); return code == http.StatusOK }, &p.stderr)
+	awaitHealth(t, address, http.StatusServiceUnavailable, "the last run failed")
+	require.Contains(t, u.run("status"), "failed")
+	require.NoError(t, os.Remove(u.path("stakegraph-out")))
+	awaitHealth(t, address, http.StatusOK, "ok")
 
 	require.NoError(t, p.Process.Signal(syscall.SIGTERM))
 	require.Zero(t, p.wait(), &p.stderr)
 
 	// Started again, it makes up nothing when nothing was missed.
 	runs := len(u.status().Runs)
-	p = u.start("schedule in --listen=", "--cron", "@every 24h")
+	p = u.start("schedule in --listen=", "--cron", "@yearly")
 	p.awaitLog(t, "the next run is at", 1)
 	require.Len(t, u.status().Runs, runs)
+}
+
+func TestAKilledRunIsNotRunning(t *testing.T) {
+	server := neotest.Shared(t)
+	u := newUser(t).on(server).with("STAKEGRAPH_SCHEDULE_SETTLE=0s")
+	u.write("in/holdings.csv", heldHeader+"Oak,TMB,2024-09-30,5\n")
+	u.run("load in")
+	u.write("in/later.csv", heldHeader+"Oak,TMB,2024-12-31,6\n")
+	// The first two commits take the lease and record the run.
+	reached, release := make(chan struct{}), make(chan struct{})
+	between := newRelay(t, server, "127.0.0.1:0", moment{3, false}, func() bool { close(reached); <-release; return true })
+	p := u.on(between.Server).start("schedule in --listen= --cron @yearly")
+	<-reached
+	require.Equal(t, "running", u.status().Runs[0].Status)
+	require.NoError(t, p.Process.Kill())
+	p.wait()
+	close(release)
+	status := u.status()
+	require.Nil(t, status.Running)
+	require.Equal(t, []string{"schedule", "abandoned"}, []string{status.Runs[0].Command, status.Runs[0].Status})
+}
+
+// A test cannot hide this machine's zones from the program, so it looks for those that are built in.
+func TestTimeZonesAreBuiltIn(t *testing.T) {
+	self, err := build.ImportDir(".", 0)
+	require.NoError(t, err)
+	require.Contains(t, self.Imports, "time/tzdata")
 }
 
 func TestScheduleEndures(t *testing.T) {

@@ -45,6 +45,7 @@ func (a *app) printStatus(s *workspace.Status) {
 	} else if s.Unfinished != "" {
 		a.printf("\nUnfinished: %s. '%s' sees to it.\n", s.Unfinished, a.workspace.CommandLine("run"))
 	}
+	a.printSetAside(s)
 	var jobs, runs [][]string
 	for _, step := range s.Jobs {
 		state := "up to date"
@@ -74,6 +75,19 @@ func (a *app) printStatus(s *workspace.Status) {
 		if run.Error != "" {
 			a.printItem(run.StartedAt.Local().Format(time.DateTime) + ": " + run.Error)
 		}
+	}
+}
+
+func (a *app) printSetAside(s *workspace.Status) {
+	const shown = 20
+	if len(s.SetAside) > 0 {
+		a.printf("\nSet aside by the schedule, and not loaded:\n")
+	}
+	for _, entry := range s.SetAside[:min(shown, len(s.SetAside))] {
+		a.printItem(fmt.Sprintf("%s (since %s)", entry.Reason, entry.Since.Local().Format(time.DateTime)))
+	}
+	if more := len(s.SetAside) - shown; more > 0 {
+		a.printItem(fmt.Sprintf("and %s more, which --json lists", prose.Comma(more)))
 	}
 }
 

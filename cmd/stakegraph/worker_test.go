@@ -3,15 +3,22 @@
 package main
 
 import (
+	"log/slog"
 	"net"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"go.temporal.io/api/common/v1"
+	"go.temporal.io/api/enums/v1"
+	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/log"
 
+	"github.com/stakegraph/stakegraph/enrich"
 	"github.com/stakegraph/stakegraph/internal/neotest"
 	"github.com/stakegraph/stakegraph/internal/suite"
 )
@@ -26,6 +33,54 @@ func withTemporal(u user) user {
 	server := u.startProgram("temporal", "server", "start-dev", "--headless", "--ip", host, "--port", port)
 	eventually(u.t, func() bool { return u.startProgram("temporal", "workflow", "count", "--address", address).wait() == 0 }, &server.stderr)
 	return u.with("STAKEGRAPH_TEMPORAL_ADDRESS="+address, "TEMPORAL_ADDRESS="+address, "STAKEGRAPH_TEMPORAL_HEARTBEAT=3s", "STAKEGRAPH_NEO4J_LEASE=8s")
+}
+
+// checkBookmarks reads in Temporal's history of a run that each step was given the bookmarks of those that it reads.
+func checkBookmarks(t *testing.T, u user, run *child) {
+	_, rest, _ := strings.Cut(run.stderr.String(), "Temporal workflow ")
+	type message struct {
+		Step             enrich.Step
+		After, Bookmarks []string
+	}
+	open := func(payloads *common.Payloads) message {
+		return decode[message](t, string(payloads.GetPayloads()[0].GetData()))
+	}
+	names, written, checked := map[int64]string{}, map[string][]string{}, 0
+	for events := u.temporal().GetWorkflowHistory(t.Context(), strings.Fields(rest)[0], "", false, enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT); events.HasNext(); {
+		event, err := events.Next()
+		require.NoError(t, err)
+		if done := event.GetActivityTaskCompletedEventAttributes(); names[done.GetScheduledEventId()] != "" {
+			written[names[done.GetScheduledEventId()]] = open(done.GetResult()).Bookmarks
+		}
+		switch task := event.GetActivityTaskScheduledEventAttributes(); task.GetActivityType().GetName() {
+		case "Begin":
+			require.NotEmpty(t, open(task.GetInput()).After)
+		case "Load":
+			names[event.GetEventId()] = "Load"
+		case "Compute":
+			given := open(task.GetInput())
+			names[event.GetEventId()] = given.Step.Ref().String()
+			follows := []string{"Load"}
+			for _, need := range given.Step.Needs() {
+				follows, checked = append(follows, need.String()), checked+1
+			}
+			for _, name := range follows {
+				require.NotEmpty(t, written[name], name)
+				require.Subset(t, given.After, written[name], name)
+			}
+		}
+	}
+	require.Positive(t, checked)
+}
+
+// temporal connects to the server of [withTemporal].
+func (u user) temporal() client.Client {
+	at := slices.IndexFunc(u.env, func(variable string) bool { return strings.HasPrefix(variable, "STAKEGRAPH_TEMPORAL_ADDRESS=") })
+	_, address, _ := strings.Cut(u.env[at], "=")
+	server, err := client.DialContext(u.t.Context(), client.Options{HostPort: address, Logger: log.NewStructuredLogger(slog.New(slog.DiscardHandler))})
+	require.NoError(u.t, err)
+	u.t.Cleanup(server.Close)
+	return server
 }
 
 func TestWorkers(t *testing.T) {
@@ -62,7 +117,13 @@ func TestWorkers(t *testing.T) {
 		require.NotRegexp(t, `G0\d\d\d| Fund`, history.stdout.String())
 	})
 
-	require.Contains(t, u.run("run in --engine temporal"), "holders (up to date)")
+	t.Run("bookmarks are passed on", func(t *testing.T) { checkBookmarks(t, u, backfill) })
+
+	reporting := u.start("run in --engine temporal --set log.level=debug")
+	require.Zero(t, reporting.wait(), &reporting.stderr)
+	require.Contains(t, reporting.stdout.String(), "holders (up to date)")
+	_, afterwards, _ := strings.Cut(reporting.stderr.String(), "started the Temporal workflow")
+	require.Contains(t, afterwards, "awaiting another connection's writes")
 	require.Contains(t, u.fails(exitBadInput, "enrich --engine temporal --set svn.alpha=0.05"), "other settings")
 	require.Contains(t, u.fails(exitBadInput, "enrich --engine temporal --as-of 2001-01-01"), "nothing is loaded")
 

@@ -3,6 +3,7 @@ package schedule
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -15,7 +16,8 @@ import (
 // Monitor serves /healthz and /metrics.
 type Monitor struct {
 	*http.ServeMux
-	failures          atomic.Int64 // since the last good run
+	failed            atomic.Bool // the last run
+	setAside          atomic.Int64
 	runs              *prometheus.CounterVec
 	seconds           *prometheus.GaugeVec
 	lastSuccess, next prometheus.Gauge
@@ -36,21 +38,32 @@ func NewMonitor() *Monitor {
 		lastSuccess: metrics.NewGauge(gauge("last_success_timestamp_seconds", "When the last good run ended.")),
 		next:        metrics.NewGauge(gauge("next_run_timestamp_seconds", "When the next run is due.")),
 	}
+	metrics.NewGaugeFunc(gauge("files_set_aside", "Watched files that could not be loaded."), func() float64 { return float64(m.setAside.Load()) })
 	m.runs.WithLabelValues("succeeded") // so that both series start at 0
 	m.runs.WithLabelValues("failed")
 	m.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{}))
-	m.HandleFunc("GET /healthz", m.health)
+	m.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { WriteHealth(w, m.failed.Load(), int(m.setAside.Load())) })
 	return m
 }
 
-// health leaves the error out, since it may quote the user's data.
-func (m *Monitor) health(w http.ResponseWriter, _ *http.Request) {
-	if failures := m.failures.Load(); failures > 0 {
-		http.Error(w, fmt.Sprintf("failed runs in a row: %d; 'stakegraph status' or the log says why", failures), http.StatusServiceUnavailable)
+// WriteHealth answers /healthz. It names no file and no error, since those may quote the user's data.
+func WriteHealth(w http.ResponseWriter, failed bool, setAside int) {
+	var faults []string
+	if failed {
+		faults = append(faults, "the last run failed")
+	}
+	if setAside > 0 {
+		faults = append(faults, fmt.Sprint("files set aside: ", setAside))
+	}
+	if faults == nil {
+		fmt.Fprintln(w, "ok")
 		return
 	}
-	fmt.Fprintln(w, "ok")
+	http.Error(w, strings.Join(faults, "; ")+"; 'stakegraph status' or the log says why", http.StatusServiceUnavailable)
 }
+
+// NoteSetAside records how many files are set aside now.
+func (m *Monitor) NoteSetAside(count int) { m.setAside.Store(int64(count)) }
 
 func (m *Monitor) expect(due time.Time) { m.next.Set(float64(due.Unix())) }
 
@@ -60,12 +73,10 @@ func (m *Monitor) record(outcome Outcome, took time.Duration, err error) {
 		m.seconds.WithLabelValues(stage).Set(seconds)
 	}
 	m.seconds.WithLabelValues("total").Set(took.Seconds())
-	if err != nil {
-		m.failures.Add(1)
+	if m.failed.Store(err != nil); err != nil {
 		m.runs.WithLabelValues("failed").Inc()
 		return
 	}
-	m.failures.Store(0)
 	m.lastSuccess.SetToCurrentTime()
 	m.runs.WithLabelValues("succeeded").Inc()
 }

@@ -4,33 +4,11 @@ package schedule
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
-	"github.com/robfig/cron/v3"
 	"github.com/rs/zerolog"
-
-	"github.com/stakegraph/stakegraph/market"
 )
-
-// Times gives the first time to run after another.
-type Times = cron.Schedule
-
-// Parse reads a cron expression.
-func Parse(expression string) (Times, error) {
-	if !strings.Contains(expression, " ") && strings.Contains(expression, "TZ=") {
-		expression += " " // the parser panics on a time zone with nothing after it
-	}
-	times, err := cron.ParseStandard(expression)
-	if err != nil {
-		return nil, market.BadInput("the schedule %q cannot be read (%v); write it like '30 2 * * 1-5', '@daily' or '@every 10m'", expression, err)
-	}
-	if times.Next(time.Now()).IsZero() {
-		return nil, market.BadInput("the schedule %q names a day that never comes", expression)
-	}
-	return times, nil
-}
 
 // Outcome is what a run tells its scheduler.
 type Outcome struct {
@@ -54,12 +32,12 @@ func (s *Scheduler) Serve(ctx context.Context, last time.Time) {
 	delays := &backoff.ExponentialBackOff{InitialInterval: s.Retry, Multiplier: 2, MaxInterval: max(s.Retry, time.Hour)}
 	due := time.Now()
 	if !last.IsZero() {
-		due = s.Times.Next(last.Local())
+		due = s.Times.Next(last)
 	}
 	for {
 		s.Monitor.expect(due)
 		if time.Until(due) > time.Minute {
-			s.Log.Info().Msg("the next run is at " + due.Format(time.DateTime+" MST"))
+			s.Log.Info().Msg("the next run is at " + due.Local().Format(time.DateTime+" MST"))
 		}
 		if !sleepUntil(ctx, due) {
 			return

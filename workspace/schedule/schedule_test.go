@@ -3,8 +3,6 @@ package schedule
 import (
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -50,34 +48,4 @@ func TestScheduler(t *testing.T) {
 	require.Equal(t, []int{60, 62, 120, 180, 240, 300}, startsOf(t, time.Minute, first(1, func() (Outcome, error) {
 		return Outcome{Again: 2 * time.Minute}, nil
 	})))
-}
-
-func TestParseRefusesWhatWouldNeverRun(t *testing.T) {
-	for _, expression := range []string{"nightly", "* * *", "0 0 30 2 *", "TZ=UTC", "CRON_TZ=Nowhere 0 0 * * *"} {
-		_, err := Parse(expression)
-		require.ErrorContains(t, err, expression)
-	}
-}
-
-func TestInbox(t *testing.T) {
-	dir := t.TempDir()
-	save := func(name, content string, age time.Duration) string {
-		path := filepath.Join(dir, name)
-		require.NoError(t, os.WriteFile(path, []byte(content), 0o600))
-		require.NoError(t, os.Chtimes(path, time.Time{}, time.Now().Add(-age)))
-		return path
-	}
-	files := []string{save("old", "1", time.Hour), save("fresh", "1", 0), save("from a fast clock", "1", -time.Hour)}
-	inbox, err := Sort(files, map[string]string{"gone": "1 1"}, time.Minute)
-	require.NoError(t, err)
-	require.Equal(t, []string{files[0], files[2]}, inbox.Ready)
-	require.Equal(t, files[1:2], inbox.Waiting)
-	require.Len(t, inbox.Stamps, 2)
-	require.False(t, inbox.Disturbed())
-
-	save("old", "12", time.Hour)
-	require.True(t, inbox.Disturbed())
-	inbox, err = Sort(files, inbox.Stamps, time.Minute)
-	require.NoError(t, err)
-	require.Equal(t, files[:1], inbox.Ready)
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"go.temporal.io/sdk/activity"
+	sdk "go.temporal.io/sdk/temporal"
 
 	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/enrich"
@@ -48,10 +49,11 @@ func (a *activities) join(t task) *graphdb.Writer {
 	return a.db.Join(t.Ticket.Epoch, a.writeOptions(t))
 }
 
-// progress is the result of an activity on the jobs queue.
+// progress is the result of an activity that has written.
 type progress struct {
-	Skipped string             `json:"skipped,omitempty"`
-	Seconds map[string]float64 `json:"seconds"`
+	Bookmarks graphdb.Bookmarks  `json:"bookmarks,omitempty"`
+	Skipped   string             `json:"skipped,omitempty"`
+	Seconds   map[string]float64 `json:"seconds"`
 }
 
 // ending is how a run ended, for its record in the database.
@@ -61,31 +63,37 @@ type ending struct {
 	Seconds   map[string]float64 `json:"seconds"`
 }
 
-// beating runs work while it sends Temporal heartbeats. Without them Temporal takes the worker for dead,
-// and a cancellation arrives only in answer to one.
-func (a *activities) beating(ctx context.Context, work func() error) error {
+// beatsPerTimeout is how many heartbeats a worker sends in the time for which it may be silent.
+const beatsPerTimeout = 4
+
+// perform runs work once the writes that the task follows can be read. Meanwhile it sends Temporal heartbeats:
+// without them Temporal takes the worker for dead, and a cancellation arrives only in answer to one.
+func (a *activities) perform(ctx context.Context, t task, work func() error) error {
 	done := make(chan struct{})
 	defer close(done)
 	go func() {
-		for beats := time.Tick(activity.GetInfo(ctx).HeartbeatTimeout / 4); ; {
-			activity.RecordHeartbeat(ctx)
+		for beats := time.Tick(activity.GetInfo(ctx).HeartbeatTimeout / beatsPerTimeout); ; {
 			select {
 			case <-beats:
+				activity.RecordHeartbeat(ctx)
 			case <-done:
 				return
 			}
 		}
 	}()
-	err := work()
-	if ctx.Err() != nil {
-		return ctx.Err()
+	err := a.db.Await(ctx, t.After)
+	if err == nil {
+		err = work()
+	}
+	if ctx.Err() != nil { // every run ends Hold so, and the SDK would log that as an error
+		return sdk.NewApplicationErrorWithOptions("the worker was interrupted", "", sdk.ApplicationErrorOptions{Category: sdk.ApplicationErrorCategoryBenign})
 	}
 	return forTemporal(err)
 }
 
 // Begin takes the lease for the workflow, records the start of the run, and returns the lease's epoch.
 func (a *activities) Begin(ctx context.Context, t task) (epoch int64, err error) {
-	err = a.beating(ctx, func() error {
+	err = a.perform(ctx, t, func() error {
 		if t.Order.Settings != "" && t.Order.Settings != enrich.SettingsDigest(a.settings) {
 			return errOtherSettings()
 		}
@@ -100,28 +108,29 @@ func (a *activities) Begin(ctx context.Context, t task) (epoch int64, err error)
 
 // Hold renews the lease until the workflow cancels it.
 func (a *activities) Hold(ctx context.Context, t task) error {
-	return a.beating(ctx, func() error { a.join(t).KeepLease(ctx); return nil })
+	return a.perform(ctx, t, func() error { a.join(t).KeepLease(ctx); return nil })
 }
 
 // Finish records how the run ended, and gives up the lease.
-func (a *activities) Finish(ctx context.Context, t task, end ending) error {
+func (a *activities) Finish(ctx context.Context, t task, end ending) (progress, error) {
 	var failure error
 	if end.Cancelled {
 		failure = context.Canceled
 	} else if end.Failure != "" {
 		failure = errors.New(end.Failure)
 	}
-	return a.beating(ctx, func() error {
+	err := a.perform(ctx, t, func() error {
 		if err := a.join(t).Finish(ctx, failure, end.Seconds); err != nil && !errors.Is(err, graphdb.ErrBusy) {
 			return err
 		}
 		return nil // an earlier attempt may have given the lease up
 	})
+	return progress{Bookmarks: a.db.Bookmarks()}, err
 }
 
 // Plan lists the steps of the run, once its data is loaded.
 func (a *activities) Plan(ctx context.Context, t task) (steps []enrich.Step, err error) {
-	err = a.beating(ctx, func() error {
+	err = a.perform(ctx, t, func() error {
 		steps, err = enrich.NewRunner(a.join(t), a.settings).Plan(ctx, a.request(t))
 		return err
 	})
@@ -137,12 +146,12 @@ func (a *activities) request(t task) enrich.Request {
 
 func (a *activities) Load(ctx context.Context, t task) (progress, error) {
 	writer := a.join(t)
-	return a.attempt(ctx, writer, nil, func() error { return a.host.Load(ctx, writer, t.Order.Scheduled) })
+	return a.attempt(ctx, t, writer, nil, func() error { return a.host.Load(ctx, writer, t.Order.Scheduled) })
 }
 
 func (a *activities) Report(ctx context.Context, t task) (progress, error) {
 	writer := a.join(t)
-	return a.attempt(ctx, writer, nil, func() error { return a.host.Report(ctx, writer) })
+	return a.attempt(ctx, t, writer, nil, func() error { return a.host.Report(ctx, writer) })
 }
 
 // Compute runs one step and publishes its result. It plans the step again first: a worker with other
@@ -153,7 +162,7 @@ func (a *activities) Compute(ctx context.Context, t task) (progress, error) {
 		a.runner = enrich.NewRunner(a.writer, a.settings)
 	}
 	var computed *result.Result
-	done, err := a.attempt(ctx, a.writer, func() error {
+	done, err := a.attempt(ctx, t, a.writer, func() error {
 		steps, err := a.runner.Plan(ctx, a.request(t))
 		if err != nil {
 			return err
@@ -177,9 +186,9 @@ func (a *activities) Compute(ctx context.Context, t task) (progress, error) {
 
 // attempt is one try at an activity that writes. It first has the database refuse the writes of earlier
 // tries, then computes, if there is anything to, and then waits for its turn to write.
-func (a *activities) attempt(ctx context.Context, writer *graphdb.Writer, compute, write func() error) (progress, error) {
+func (a *activities) attempt(ctx context.Context, t task, writer *graphdb.Writer, compute, write func() error) (progress, error) {
 	info := activity.GetInfo(ctx)
-	err := a.beating(ctx, func() error {
+	err := a.perform(ctx, t, func() error {
 		err := writer.Supersede(ctx, info.ActivityID, int(info.Attempt))
 		if err == nil && compute != nil {
 			err = compute()
@@ -189,7 +198,7 @@ func (a *activities) attempt(ctx context.Context, writer *graphdb.Writer, comput
 		}
 		return writer.InTurn(ctx, info.ActivityID, int(info.Attempt), write)
 	})
-	done := progress{Seconds: maps.Clone(writer.Seconds)}
+	done := progress{Bookmarks: a.db.Bookmarks(), Seconds: maps.Clone(writer.Seconds)}
 	clear(writer.Seconds) // the workflow adds them up, so each is reported once
 	return done, err
 }

@@ -12,7 +12,6 @@ import (
 
 	"github.com/rs/zerolog"
 	"go.temporal.io/api/enums/v1"
-	"go.temporal.io/api/serviceerror"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/log"
 	sdk "go.temporal.io/sdk/temporal"
@@ -22,13 +21,12 @@ import (
 	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/enrich"
 	"github.com/stakegraph/stakegraph/graphdb"
-	"github.com/stakegraph/stakegraph/market"
 )
 
 // Client reaches the workers of one database.
 type Client struct {
+	DB       *graphdb.DB
 	server   client.Client
-	db       *graphdb.DB
 	queue    string
 	settings *config.Settings
 	log      zerolog.Logger
@@ -43,7 +41,11 @@ func Dial(ctx context.Context, settings *config.Settings, db *graphdb.DB, logger
 	}
 	quiet := logger
 	if logger.GetLevel() > zerolog.DebugLevel {
-		quiet = logger.Level(zerolog.WarnLevel)
+		quiet = logger.Level(zerolog.WarnLevel).Hook(zerolog.HookFunc(func(event *zerolog.Event, _ zerolog.Level, message string) {
+			if strings.HasPrefix(message, "RecordActivityHeartbeat") { // a refused heartbeat is how an activity learns that its run has ended
+				event.Discard()
+			}
+		}))
 	}
 	options := client.Options{
 		HostPort: settings.Temporal.Address, Namespace: settings.Temporal.Namespace,
@@ -59,7 +61,7 @@ func Dial(ctx context.Context, settings *config.Settings, db *graphdb.DB, logger
 	if err != nil {
 		return nil, fmt.Errorf("no Temporal answers at %s (%w); start one, as with 'temporal server start-dev', or set temporal.address", options.HostPort, err)
 	}
-	return &Client{server, db, fmt.Sprintf("stakegraph-%.12s", strings.ToLower(identity)), settings, logger}, nil
+	return &Client{db, server, fmt.Sprintf("stakegraph-%.12s", strings.ToLower(identity)), settings, logger}, nil
 }
 
 // Close ends the connection.
@@ -69,17 +71,18 @@ func (c *Client) Close() { c.server.Close() }
 // The receipt is good even where a job failed.
 func (c *Client) Run(ctx context.Context, command string, request enrich.Request) (receipt Receipt, err error) {
 	order := Order{Command: command, Request: request, Settings: enrich.SettingsDigest(c.settings), Heartbeat: c.settings.Temporal.Heartbeat}
-	started, err := c.server.ExecuteWorkflow(ctx, client.StartWorkflowOptions{ID: c.queue + "-" + rand.Text()[:8], TaskQueue: c.queue}, workflowName, order)
-	if err != nil {
-		return receipt, err
+	order.After = c.DB.Bookmarks()
+	id := c.queue + "-" + rand.Text()[:8]
+	started, err := c.server.ExecuteWorkflow(ctx, client.StartWorkflowOptions{ID: id, TaskQueue: c.queue}, workflowName, order)
+	if err == nil {
+		c.log.Info().Msg("started the Temporal workflow " + id)
+		c.warnIfUnattended(ctx)
+		err = started.Get(ctx, &receipt)
 	}
-	c.log.Info().Msg("started the Temporal workflow " + started.GetID())
-	c.warnIfUnattended(ctx)
-	err = started.Get(ctx, &receipt)
-	if ctx.Err() != nil {
+	if ctx.Err() != nil { // the workflow may have started even if no answer came
 		tidying, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
 		defer cancel()
-		return receipt, errors.Join(ctx.Err(), c.server.CancelWorkflow(tidying, started.GetID(), started.GetRunID()))
+		return receipt, errors.Join(ctx.Err(), c.server.CancelWorkflow(tidying, id, ""))
 	}
 	if failure, ok := errors.AsType[*sdk.ApplicationError](err); ok {
 		_ = failure.Details(&receipt) // a run that never began has none
@@ -94,55 +97,18 @@ func (c *Client) warnIfUnattended(ctx context.Context) {
 	}
 }
 
-// Schedule has Temporal start a scheduled run at the times of a cron expression, in place of any earlier
-// schedule for the database. It returns the time of the next.
-func (c *Client) Schedule(ctx context.Context, cron string) (next time.Time, err error) {
-	spec := client.ScheduleSpec{CronExpressions: []string{cron}}
-	action := &client.ScheduleWorkflowAction{
-		ID: c.queue + "-scheduled", TaskQueue: c.queue, Workflow: workflowName,
-		Args:        []any{Order{Command: "schedule", Scheduled: true, Heartbeat: c.settings.Temporal.Heartbeat}},
-		RetryPolicy: &sdk.RetryPolicy{InitialInterval: c.settings.Schedule.Retry, MaximumInterval: max(time.Hour, c.settings.Schedule.Retry)},
-	}
-	schedules := c.server.ScheduleClient()
-	_, err = schedules.Create(ctx, client.ScheduleOptions{
-		ID: c.queue, Spec: spec, Action: action, Overlap: enums.SCHEDULE_OVERLAP_POLICY_BUFFER_ONE, CatchupWindow: 365 * 24 * time.Hour,
-	})
-	handle := schedules.GetHandle(ctx, c.queue)
-	if errors.Is(err, sdk.ErrScheduleAlreadyRunning) {
-		err = handle.Update(ctx, client.ScheduleUpdateOptions{DoUpdate: func(in client.ScheduleUpdateInput) (*client.ScheduleUpdate, error) {
-			in.Description.Schedule.Spec, in.Description.Schedule.Action = &spec, action
-			return &client.ScheduleUpdate{Schedule: &in.Description.Schedule}, nil
-		}})
-	}
-	if err != nil {
-		return next, err
-	}
-	c.warnIfUnattended(ctx)
-	described, err := handle.Describe(ctx)
-	if err == nil && len(described.Info.NextActionTimes) > 0 {
-		next = described.Info.NextActionTimes[0]
-	}
-	return next, err
-}
-
-// Unschedule deletes the database's schedule.
-func (c *Client) Unschedule(ctx context.Context) error {
-	err := c.server.ScheduleClient().GetHandle(ctx, c.queue).Delete(ctx)
-	if errors.As(err, new(*serviceerror.NotFound)) {
-		return market.BadInput("Temporal has no schedule for this database")
-	}
-	return err
-}
-
 // Work serves runs until ctx ends. It takes one job at a time, as a job uses every core.
 func (c *Client) Work(ctx context.Context, host Host) error {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
-	shared := &activities{host: host, db: c.db, settings: c.settings}
-	runs := worker.New(c.server, c.queue, worker.Options{OnFatalError: fail})
+	shared := &activities{host: host, db: c.DB, settings: c.settings}
+	// By default the SDK holds heartbeats back for four fifths of their timeout, so a far shorter silence would cost a job.
+	beat := c.settings.Temporal.Heartbeat / beatsPerTimeout
+	runs := worker.New(c.server, c.queue, worker.Options{OnFatalError: fail, MaxHeartbeatThrottleInterval: beat})
 	runs.RegisterWorkflowWithOptions(runWorkflow, workflow.RegisterOptions{Name: workflowName})
 	jobs := worker.New(c.server, jobsQueue(c.queue), worker.Options{
-		OnFatalError: fail, DisableWorkflowWorker: true, MaxConcurrentActivityExecutionSize: 1, MaxConcurrentActivityTaskPollers: 1,
+		OnFatalError: fail, MaxHeartbeatThrottleInterval: beat,
+		DisableWorkflowWorker: true, MaxConcurrentActivityExecutionSize: 1, MaxConcurrentActivityTaskPollers: 1,
 	})
 	for _, w := range []worker.Worker{runs, jobs} {
 		w.RegisterActivity(shared)

@@ -1,8 +1,9 @@
 // Package temporal spreads a run over workers, with Temporal as its queue and its clock.
 //
 // A run is one Temporal workflow. It has an activity for each stale step of [enrich.Plan], and Temporal
-// hands each to a free worker. Workers read and write the database themselves, so only job names, dates
-// and digests pass through Temporal, and none of the user's data.
+// hands each to a free worker. Workers read and write the database themselves, so only job names, dates,
+// digests and bookmarks pass through Temporal, and none of the user's data. An activity gets the bookmarks
+// of those whose results it reads, so that in a cluster it never reads from before their writes.
 //
 // Three rules keep the workers from spoiling each other's writes:
 //

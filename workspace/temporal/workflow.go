@@ -2,12 +2,14 @@ package temporal
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	sdk "go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/workflow"
 
 	"github.com/stakegraph/stakegraph/enrich"
+	"github.com/stakegraph/stakegraph/graphdb"
 )
 
 // Order asks the workers for one run.
@@ -19,6 +21,8 @@ type Order struct {
 	// Settings, if set, is the [enrich.SettingsDigest] that a worker must have, so that all compute alike.
 	Settings  string        `json:"settings"`
 	Heartbeat time.Duration `json:"heartbeat"` // how long a worker may be silent before it is taken for dead
+	// After has the writes that the run must see.
+	After graphdb.Bookmarks `json:"after,omitempty"`
 }
 
 // Ticket names a run and the epoch of its lease, which is all that a worker needs to write for it.
@@ -31,6 +35,8 @@ type Ticket struct {
 type Receipt struct {
 	Outcomes []enrich.Outcome   `json:"outcomes"`
 	Seconds  map[string]float64 `json:"seconds"` // by stage, over all workers
+	// Bookmarks are of the run's last write, for whoever reads its results.
+	Bookmarks graphdb.Bookmarks `json:"bookmarks,omitempty"`
 }
 
 // task is the argument of every activity.
@@ -38,6 +44,8 @@ type task struct {
 	Order  Order       `json:"order"`
 	Ticket Ticket      `json:"ticket"`
 	Step   enrich.Step `json:"step,omitzero"`
+	// After has the writes that the activity must see, which other workers may have made.
+	After graphdb.Bookmarks `json:"after,omitempty"`
 }
 
 const (
@@ -59,7 +67,7 @@ type run struct {
 }
 
 func runWorkflow(ctx workflow.Context, order Order) (Receipt, error) {
-	r := &run{task: task{Order: order}, Receipt: Receipt{Seconds: map[string]float64{}}}
+	r := &run{task: task{Order: order, After: order.After}, Receipt: Receipt{Seconds: map[string]float64{}}}
 	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
 		StartToCloseTimeout: 30 * 24 * time.Hour, HeartbeatTimeout: order.Heartbeat,
 		RetryPolicy: &sdk.RetryPolicy{MaximumAttempts: attempts, MaximumInterval: time.Minute},
@@ -82,26 +90,34 @@ func runWorkflow(ctx workflow.Context, order Order) (Receipt, error) {
 	if err != nil {
 		end.Failure = messageOf(err)
 	}
-	if ended := workflow.ExecuteActivity(lasting, r.activities.Finish, r.task, end).Get(lasting, nil); err == nil {
+	var finished progress
+	if ended := workflow.ExecuteActivity(lasting, r.activities.Finish, r.task, end).Get(lasting, &finished); err == nil {
 		err = ended
 	}
-	if err != nil && !end.Cancelled {
+	r.Bookmarks = finished.Bookmarks
+	if ctx.Err() != nil { // any other error would have Temporal try a scheduled run again
+		return r.Receipt, ctx.Err()
+	}
+	if err != nil {
 		err = sdk.NewApplicationError(messageOf(err), kindOf(err), r.Receipt)
 	}
 	return r.Receipt, err
 }
 
 func (r *run) work(ctx workflow.Context) error {
-	if _, err := r.onJobsQueue(ctx, r.activities.Load, enrich.Step{}); err != nil {
+	loaded, err := r.onJobsQueue(ctx, r.activities.Load, r.task)
+	if err != nil {
 		return err
 	}
+	r.After = loaded.Bookmarks
 	var steps []enrich.Step
 	if err := workflow.ExecuteActivity(ctx, r.activities.Plan, r.task).Get(ctx, &steps); err != nil {
 		return err
 	}
-	err := r.computeAll(ctx, steps)
+	err = r.computeAll(ctx, steps)
 	if r.Order.Scheduled && ctx.Err() == nil {
-		_, reportErr := r.onJobsQueue(ctx, r.activities.Report, enrich.Step{})
+		// It needs no further bookmarks: taking its turn is a write, which comes after all the others.
+		_, reportErr := r.onJobsQueue(ctx, r.activities.Report, r.task)
 		err = errors.Join(err, reportErr)
 	}
 	return err
@@ -111,24 +127,29 @@ func (r *run) work(ctx workflow.Context) error {
 func (r *run) computeAll(ctx workflow.Context, steps []enrich.Step) error {
 	r.Outcomes = make([]enrich.Outcome, len(steps))
 	ended, failures := map[enrich.Ref]*enrich.Outcome{}, make([]error, len(steps))
+	written := map[enrich.Ref]graphdb.Bookmarks{}
 	slots, all := workflow.NewSemaphore(ctx, stepsAtOnce), workflow.NewWaitGroup(ctx)
 	for i, step := range steps {
 		outcome := &r.Outcomes[i]
 		outcome.Step = step
 		all.Go(ctx, func(ctx workflow.Context) {
 			defer func() { ended[step.Ref()] = outcome }()
+			compute := r.task
+			compute.Step = step
 			for _, need := range step.Needs() {
 				if workflow.Await(ctx, func() bool { return ended[need] != nil }) != nil || ended[need].Failed {
 					outcome.Failed = true
 					return
 				}
+				compute.After = slices.Concat(compute.After, written[need])
 			}
 			if !step.Stale || slots.Acquire(ctx, 1) != nil {
 				return
 			}
 			defer slots.Release(1)
 			var done progress
-			done, failures[i] = r.onJobsQueue(ctx, r.activities.Compute, step)
+			done, failures[i] = r.onJobsQueue(ctx, r.activities.Compute, compute)
+			written[step.Ref()] = done.Bookmarks
 			outcome.Seconds, outcome.Skipped, outcome.Failed = done.Seconds["compute"], done.Skipped, failures[i] != nil
 		})
 	}
@@ -139,13 +160,13 @@ func (r *run) computeAll(ctx workflow.Context, steps []enrich.Step) error {
 	return errors.Join(failures...)
 }
 
-func (r *run) onJobsQueue(ctx workflow.Context, activity any, step enrich.Step) (done progress, err error) {
+func (r *run) onJobsQueue(ctx workflow.Context, activity any, t task) (done progress, err error) {
 	options := workflow.GetActivityOptions(ctx)
 	options.TaskQueue = jobsQueue(workflow.GetInfo(ctx).TaskQueueName)
-	if step.Job != "" {
-		options.ActivityID = step.Ref().String()
+	if t.Step.Job != "" {
+		options.ActivityID = t.Step.Ref().String()
 	}
-	err = workflow.ExecuteActivity(workflow.WithActivityOptions(ctx, options), activity, task{r.Order, r.Ticket, step}).Get(ctx, &done)
+	err = workflow.ExecuteActivity(workflow.WithActivityOptions(ctx, options), activity, t).Get(ctx, &done)
 	for stage, seconds := range done.Seconds {
 		r.Seconds[stage] += seconds
 	}
