@@ -15,18 +15,14 @@ import (
 
 // connect opens the configured database, or else the workspace's own.
 func (w *Workspace) connect(ctx context.Context) (*graphdb.DB, error) {
-	settings := w.settings.Neo4j
-	options := graphdb.Options{
-		URI: settings.URI, Username: settings.Username, Password: settings.Password, Database: settings.Database, Wait: settings.Wait, Log: w.log,
-	}
 	if w.usesOwnServer() {
-		server, err := w.startLocal(ctx)
-		if err != nil {
-			return nil, err
-		}
-		options.URI, options.Username, options.Password, options.Database = server.URI, server.Username, server.Password, ""
+		_, db, err := w.connectLocal(ctx)
+		return db, err
 	}
-	return graphdb.Open(ctx, options)
+	settings := w.settings.Neo4j
+	return graphdb.Open(ctx, graphdb.Options{
+		URI: settings.URI, Username: settings.Username, Password: settings.Password, Database: settings.Database, Wait: settings.Wait, Log: w.log,
+	})
 }
 
 // connectMeanwhile starts to connect in the background, since a server takes seconds to start.
