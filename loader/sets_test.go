@@ -41,3 +41,11 @@ func TestAFaultInOneSetLeavesTheOthersAsTheyWere(t *testing.T) {
 	require.NoError(t, sets[0].Fault, "notes that come alone")
 	require.Equal(t, WarnUnread, Join(sets).Summary(nil, nil).Warnings[0].Code)
 }
+
+func TestPresentGoesOnPastWhatItCannotList(t *testing.T) {
+	dir := files{"in/a.csv": "", "empty/notes.md": ""}.save(t)
+	found, unlisted := Present([]string{filepath.Join(dir, "missing"), filepath.Join(dir, "empty"), filepath.Join(dir, "in")})
+	require.Equal(t, []string{filepath.Join(dir, "in", "a.csv")}, found)
+	require.Len(t, unlisted, 1)
+	require.Equal(t, filepath.Join(dir, "missing"), unlisted[0].File)
+}

@@ -78,8 +78,8 @@ func TestWorkersSchedule(t *testing.T) {
 			described, err := temporal.ScheduleClient().GetHandle(t.Context(), id).Describe(t.Context())
 			require.NoError(t, err)
 			for _, running := range described.Info.RunningWorkflows {
-				run, err := temporal.DescribeWorkflowExecution(t.Context(), running.WorkflowID, "")
-				if err == nil && run.GetWorkflowExecutionInfo().GetExecution().GetRunId() != running.FirstExecutionRunID {
+				run, err := temporal.DescribeWorkflow(t.Context(), running.WorkflowID, "")
+				if err == nil && run.WorkflowExecution.RunID != running.FirstExecutionRunID {
 					failing = running.WorkflowID
 				}
 			}
@@ -88,9 +88,9 @@ func TestWorkersSchedule(t *testing.T) {
 		awaitHealth(t, address, http.StatusServiceUnavailable, "the last run failed")
 		u.run("schedule --engine temporal --remove")
 		eventually(t, func() bool {
-			run, err := temporal.DescribeWorkflowExecution(t.Context(), failing, "")
+			run, err := temporal.DescribeWorkflow(t.Context(), failing, "")
 			require.NoError(t, err)
-			return run.GetWorkflowExecutionInfo().GetStatus() == enums.WORKFLOW_EXECUTION_STATUS_CANCELED
+			return run.Status == enums.WORKFLOW_EXECUTION_STATUS_CANCELED
 		}, &worker.stderr)
 		require.Nil(t, u.status().Running)
 	})
