@@ -34,6 +34,10 @@ func Backup(ctx context.Context, dir, file string, opts Options) error {
 		return err
 	}
 	defer unlock()
+	return h.backup(ctx, file, opts)
+}
+
+func (h home) backup(ctx context.Context, file string, opts Options) error {
 	j, err := newJVM(ctx, opts)
 	if err != nil {
 		return err
@@ -112,7 +116,10 @@ func (h home) replaceData(restored string) error {
 			return err
 		}
 	}
-	return os.Rename(restored, h.path(dataDir))
+	if err := os.Rename(restored, h.path(dataDir)); err != nil {
+		return err
+	}
+	return h.forgetRelease()
 }
 
 func (h home) whileStopped(ctx context.Context, opts Options, work func() error) error {

@@ -116,17 +116,43 @@ func TestServerLifeCycle(t *testing.T) {
 	})
 }
 
-// The newest release needs a newer Java, which few machines have beside 17.
-func TestNewestRelease(t *testing.T) {
-	suite.Long(t)
+// newest needs a newer Java, which few machines have beside 17.
+func newest(t *testing.T) local.Options {
+	t.Helper()
 	javaHome := os.Getenv("STAKEGRAPH_TEST_NEWEST_JAVA_HOME")
 	if javaHome == "" {
 		suite.Missing(t, "STAKEGRAPH_TEST_NEWEST_JAVA_HOME does not name a Java 21 or later")
 	}
-	own := neotest.Own(t, local.Options{Version: "2026.08.1", JavaHome: javaHome})
+	return local.Options{Version: "2026.08.1", JavaHome: javaHome, Heap: "512m"}
+}
+
+func TestNewestRelease(t *testing.T) {
+	suite.Long(t)
+	own := neotest.Own(t, newest(t))
 	require.Equal(t, int64(25), neotest.Query(t, own.Server, "LET onlyInCypher25 = 25 RETURN onlyInCypher25", nil)[0]["onlyInCypher25"])
 	requireLoopbackOnly(t, own.Server)
 	requirePasswordHidden(t, own)
+}
+
+func TestAnUpgradeCanBeUndone(t *testing.T) {
+	suite.Long(t)
+	newer, own := newest(t), neotest.Own(t, local.Options{})
+	backup := filepath.Join(filepath.Dir(own.PasswordFile), "before-upgrade.dump")
+	restart := func(opts local.Options) (err error) {
+		_, err = local.Stop(t.Context(), own.Dir)
+		require.NoError(t, err)
+		own.Server, err = local.Start(t.Context(), own.Dir, opts)
+		return err
+	}
+	neotest.Query(t, own.Server, "CREATE (:Kept)", nil)
+	require.NoError(t, restart(newer))
+	neotest.Query(t, own.Server, "CREATE (:Kept)", nil)
+	require.Len(t, neotest.Query(t, own.Server, "MATCH (n:Kept) RETURN n", nil), 2)
+
+	require.ErrorContains(t, restart(own.Options), "restore --replace "+backup)
+	require.NoError(t, local.Restore(t.Context(), own.Dir, backup, true, own.Options))
+	require.NoError(t, restart(own.Options))
+	require.Len(t, neotest.Query(t, own.Server, "MATCH (n:Kept) RETURN n", nil), 1)
 }
 
 func TestMissingToolsAreNamed(t *testing.T) {
