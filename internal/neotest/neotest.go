@@ -26,7 +26,7 @@ import (
 // one server, so a test must not call Shared twice, nor under a parent that did.
 //
 // STAKEGRAPH_TEST_NEO4J_URI and STAKEGRAPH_TEST_NEO4J_PASSWORD name another
-// server to use, which is wiped; it has no BrowserURL. NEO4J_URI is never read.
+// server to use, which must be empty the first time; it has no BrowserURL. NEO4J_URI is never read.
 func Shared(t testing.TB) local.Server {
 	t.Helper()
 	dir := sharedDir(t)
@@ -39,9 +39,24 @@ func Shared(t testing.TB) local.Server {
 	if server.URI == "" {
 		startReaper(t, dir, sharedIdleLimit)
 		server = start(t, dir, local.Options{Heap: "2g"})
+	} else {
+		require.NoError(t, claim(t, dir, server))
 	}
 	wipe(t, server)
 	return server
+}
+
+// claim refuses a database that was not empty when the tests first met it. It remembers the others in dir.
+func claim(t testing.TB, dir string, server local.Server) error {
+	t.Helper()
+	record := filepath.Join(dir, fmt.Sprint("claimed-", Query(t, server, "CALL db.info() YIELD id", nil)[0]["id"]))
+	if _, err := os.Stat(record); err == nil {
+		return nil
+	}
+	if len(Query(t, server, "MATCH (n) RETURN 1 LIMIT 1", nil))+len(Query(t, server, "SHOW INDEXES WHERE type <> 'LOOKUP'", nil)) > 0 {
+		return errors.New("the database at STAKEGRAPH_TEST_NEO4J_URI is not empty, and the tests would erase it")
+	}
+	return os.WriteFile(record, nil, 0o600)
 }
 
 // Private is a server that one test may kill, restart or misconfigure.
