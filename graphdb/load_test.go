@@ -166,6 +166,9 @@ func TestAResultThatLosesANodeIsOutOfDate(t *testing.T) {
 	f.unload(more[0].Source.ID)
 	require.EqualValues(t, 2, f.value("MATCH (s:Stock) RETURN count(s) AS v"))
 	require.NotEqual(t, "f", f.value(fingerprint), "loading the file again would not bring the result's links back")
+	caveat, err := f.Steadily(t.Context(), func() error { return nil })
+	require.NoError(t, err)
+	require.Contains(t, caveat, "removed since the last run of groups")
 }
 
 func TestANewDayOfPricesIsASmallWriteAndRebasesHistory(t *testing.T) {

@@ -221,24 +221,3 @@ func (p *publication) properties() params {
 	}
 	return properties
 }
-
-// removal returns the writes that delete a network.
-func (w *Writer) removal(ctx context.Context, stored *network) ([]write, error) {
-	communities, err := w.syncCommunities(ctx, stored, nil)
-	return append(communities, once("delete artifacts", stored.key()), once("delete network", stored.key())), err
-}
-
-// dropUnfinishedPast deletes past results that a dead run left half written. Nothing else would,
-// unless their date were asked for again.
-func (w *Writer) dropUnfinishedPast(ctx context.Context) error {
-	networks, err := w.networks(ctx)
-	for _, stored := range networks {
-		if err == nil && stored.unfinished == "past" {
-			var removal []write
-			if removal, err = w.removal(ctx, &stored); err == nil {
-				err = w.commit(ctx, "tidying", []write{changeState(params{})}, removal, []write{changeState(params{})})
-			}
-		}
-	}
-	return err
-}

@@ -26,6 +26,7 @@ type State struct {
 	Inventory      market.Inventory
 
 	epoch            int64
+	incompleteJobs   []string // their results have lost nodes since they were computed
 	ledgerHead       string
 	loadRecorded     bool     // the ledger has the unfinished load, and only the graph is behind
 	formerIndicators []string // the columns that statements had before it
@@ -47,7 +48,7 @@ func (db *DB) State(ctx context.Context) (*State, error) {
 	state := &State{
 		Exists: true, Outdated: version == 1, Generation: as[int64](stored["generation"]), epoch: as[int64](stored["epoch"]),
 		UnfinishedLoad: listOf[string](stored["unfinishedLoad"]), UnfinishedJobs: listOf[string](row[2]), ledgerHead: as[string](stored["ledger"]),
-		loadRecorded: as[bool](stored["loadRecorded"]), formerIndicators: listOf[string](stored["formerIndicators"]), schema1Files: listOf[string](stored["files"]),
+		incompleteJobs: listOf[string](row[3]), loadRecorded: as[bool](stored["loadRecorded"]), formerIndicators: listOf[string](stored["formerIndicators"]), schema1Files: listOf[string](stored["files"]),
 	}
 	db.unmarked.Store(state.Outdated)
 	if err := fromJSON(stored["inventory"], &state.Inventory); err != nil {
@@ -98,6 +99,9 @@ func (db *DB) Steadily(ctx context.Context, read func() error) (caveat string, e
 		case after.Generation != before.Generation && time.Now().Before(deadline):
 		case after.Generation != before.Generation:
 			return "the graph changed while it was read, so this may mix two results; try again", readErr
+		case after.Unfinished() == "" && len(after.incompleteJobs) > 0:
+			return "shareholders or stocks have been removed since the last run of " + strings.Join(after.incompleteJobs, ", ") +
+				", so this may mix two results; 'stakegraph run' sees to it", readErr
 		case after.Unfinished() == "":
 			return "", readErr
 		case after.Running():

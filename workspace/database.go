@@ -62,32 +62,27 @@ func (w *Workspace) withDBAsItIs(ctx context.Context, work func(*graphdb.DB) err
 	return work(db)
 }
 
-// withDB is [Workspace.withDBAsItIs] on a graph that has caught up.
+// withDB is [Workspace.withDBAsItIs] on a graph that has been upgraded, if an earlier version wrote it.
 func (w *Workspace) withDB(ctx context.Context, work func(*graphdb.DB) error) error {
 	return w.withDBAsItIs(ctx, func(db *graphdb.DB) error {
-		if err := w.catchUp(ctx, db); err != nil {
+		if err := w.upgrade(ctx, db); err != nil {
 			return err
 		}
 		return work(db)
 	})
 }
 
-// catchUp upgrades the graph of an earlier version, and finishes a load that was cut off. Where it
-// cannot write, the graph can still be read, so that is no error.
-func (w *Workspace) catchUp(ctx context.Context, db *graphdb.DB) error {
+// upgrade is no error where it cannot write, since the graph can still be read.
+func (w *Workspace) upgrade(ctx context.Context, db *graphdb.DB) error {
 	state, err := db.State(ctx)
-	if err != nil || state.Running() || !state.Outdated && len(state.UnfinishedLoad) == 0 {
+	if err != nil || !state.Outdated {
 		return err
 	}
-	command, aim := "recovery", "finish the last load"
-	if state.Outdated {
-		command, aim = "upgrade", "upgrade the database"
-	}
-	err = w.writing(ctx, db, command, nil, func(writer *graphdb.Writer) error {
+	err = w.writing(ctx, db, "upgrade", nil, func(writer *graphdb.Writer) error {
 		return w.store(ctx, w.attach(newSession(), writer), w.loadRules(), false)
 	})
 	if err != nil && ctx.Err() == nil && !errors.Is(err, ErrBusy) {
-		w.log.Warn().Msgf("could not %s, so it is read as it is: %s", aim, prose.Printable(err.Error()))
+		w.log.Warn().Msgf("could not upgrade the database, so it is read as it is: %s", prose.Printable(err.Error()))
 	}
 	return ctx.Err()
 }

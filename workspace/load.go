@@ -160,11 +160,12 @@ func (w *Workspace) readFiles(ctx context.Context, s *session, load Load) (err e
 // store writes the session's files to its database. With none, it still applies changes to the "holdings" settings.
 func (w *Workspace) store(ctx context.Context, s *session, rules ledger.Rules, force bool) error {
 	stored, err := s.writer.Load(ctx, graphdb.Load{Inputs: s.inputs(), Rules: rules, Force: force})
-	if err == nil {
-		s.record(stored.Change, stored.Written)
-		w.warnOfLoad(&s.loaded)
+	if err != nil {
+		return err
 	}
-	return err
+	s.record(stored.Change, stored.Written)
+	w.warnOfLoad(&s.loaded)
+	return withdrawOrphans(ctx, s.writer) // an unload may have been cut off before it did
 }
 
 // warnOfLoad logs what in the files could bend a result, with the worst few cases of each.

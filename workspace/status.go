@@ -32,14 +32,8 @@ func (w *Workspace) Status(ctx context.Context, runs int) (found Status, err err
 	if !w.hasDatabase() {
 		return found, nil
 	}
-	err = w.withDBAsItIs(ctx, func(db *graphdb.DB) error {
-		state, err := db.State(ctx)
-		if err == nil && state.Outdated { // a load that was cut off is left for status to show
-			err = w.catchUp(ctx, db)
-		}
-		if err == nil {
-			found, err = w.readStatus(ctx, db, max(0, runs))
-		}
+	err = w.withDB(ctx, func(db *graphdb.DB) (err error) {
+		found, err = w.readStatus(ctx, db, max(0, runs))
 		return err
 	})
 	return found, err

@@ -3,6 +3,7 @@ package workspace
 import (
 	"context"
 
+	"github.com/stakegraph/stakegraph/enrich"
 	"github.com/stakegraph/stakegraph/graphdb"
 	"github.com/stakegraph/stakegraph/ledger"
 	"github.com/stakegraph/stakegraph/market"
@@ -22,7 +23,7 @@ type Unloaded struct {
 }
 
 // Unload leaves the data as if some sources had never been loaded: what they replaced comes back.
-// Results that read the data are out of date afterwards, until the next [Workspace.Run].
+// Results for dates that have no data left go too. Others are out of date until the next [Workspace.Run].
 func (w *Workspace) Unload(ctx context.Context, unload Unload) (*Unloaded, error) {
 	if !w.hasDatabase() {
 		return nil, market.BadInput("nothing is loaded, so nothing can be unloaded")
@@ -37,8 +38,10 @@ func (w *Workspace) Unload(ctx context.Context, unload Unload) (*Unloaded, error
 	} else {
 		err = w.withDBAsItIs(ctx, func(db *graphdb.DB) error {
 			return w.writing(ctx, db, "unload", nil, func(writer *graphdb.Writer) (err error) {
-				done, err = writer.Unload(ctx, unload.Sources, unload.Force, w.loadRules())
-				return err
+				if done, err = writer.Unload(ctx, unload.Sources, unload.Force, w.loadRules()); err != nil {
+					return err
+				}
+				return withdrawOrphans(ctx, writer)
 			})
 		})
 	}
@@ -47,4 +50,17 @@ func (w *Workspace) Unload(ctx context.Context, unload Unload) (*Unloaded, error
 	}
 	w.warn(done.Notes)
 	return &Unloaded{done.Unloaded(), Changes{done.Effects, done.Written, done.Notes}}, nil
+}
+
+// withdrawOrphans deletes the results whose data is gone.
+func withdrawOrphans(ctx context.Context, writer *graphdb.Writer) error {
+	inventory, err := writer.Inventory(ctx)
+	if err != nil {
+		return err
+	}
+	stored, err := writer.Stored(ctx)
+	if err != nil {
+		return err
+	}
+	return writer.Withdraw(ctx, enrich.Orphans(enrich.Jobs(), inventory, stored))
 }

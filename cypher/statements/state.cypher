@@ -2,7 +2,8 @@
 {{define "read state"}}
 MATCH (state:Stakegraph {key: 'state'})
 RETURN properties(state) AS state, coalesce(state.leaseUntil > timestamp(), false) AS leased,
-  COLLECT { MATCH (n:Network) WHERE {{template "ours" "n"}} AND n.unfinished IS NOT NULL RETURN DISTINCT n.name } AS unfinished
+  COLLECT { MATCH (n:Network) WHERE {{template "ours" "n"}} AND n.unfinished IS NOT NULL RETURN DISTINCT n.name } AS unfinished,
+  COLLECT { MATCH (n:Network {stakegraph: true, current: true, fingerprint: 'outdated'}) RETURN n.name ORDER BY n.name } AS incomplete
 {{end}}
 
 {{define "change state"}}
