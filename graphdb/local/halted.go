@@ -39,7 +39,7 @@ func (s Server) Diagnose() error {
 	// A recovery that runs out of room fails in the same words, and forcing it would cut the log there.
 	if strings.Contains(log, "recovery not possible") && !strings.Contains(log, "No space left") {
 		return fmt.Errorf("the local Neo4j cannot read its transaction log to the end (see %s).\n"+
-			"If it was stopped after its disk had filled, the unreadable part was never committed. To drop it, keep a copy of %s and run once:\n"+
+			"If it was stopped after its disk had filled, the unreadable part was never committed. To drop it, keep a copy of %s and run once, in this workspace:\n"+
 			"  stakegraph db start --set neo4j.conf=%s\n"+
 			"Otherwise restore a backup, with 'stakegraph db restore --replace FILE'", s.home.path(debugLog), s.home.path(dataDir), forceRecovery)
 	}

@@ -133,7 +133,7 @@ func (h home) stop(ctx context.Context) (bool, error) {
 	if err := detach.Interrupt(st.PID); err != nil && h.owns(st.PID) {
 		return true, fmt.Errorf("stopping Neo4j (process %d): %w", st.PID, err)
 	}
-	for deadline := time.Now().Add(stopTimeout); h.owns(st.PID); {
+	for deadline := time.Now().Add(stopTimeout); !ended(st.PID); {
 		if time.Now().After(deadline) || h.requireRoom(0) != nil {
 			return true, kill(ctx, st.PID)
 		}
@@ -145,22 +145,27 @@ func (h home) stop(ctx context.Context) (bool, error) {
 	return true, h.writeState(st)
 }
 
-// kill ends a process, and waits for its last thread, which holds its ports and the lock on its files.
 func kill(ctx context.Context, pid int) error {
+	if err := (&process.Process{Pid: int32(pid)}).Kill(); err != nil && !ended(pid) {
+		return fmt.Errorf("killing Neo4j (process %d): %w", pid, err)
+	}
 	ctx, cancel := context.WithTimeout(ctx, stopTimeout)
 	defer cancel()
-	p := process.Process{Pid: int32(pid)}
-	for err := p.Kill(); ; err = pause(ctx) {
-		alive, _ := process.PidExists(p.Pid)
-		status, _ := p.Status()
-		threads, _ := p.NumThreads()
-		if !alive || slices.Contains(status, process.Zombie) && threads <= 1 {
-			return nil
-		}
-		if err != nil {
-			return fmt.Errorf("killing Neo4j (process %d): %w", pid, err)
+	for !ended(pid) {
+		if err := pause(ctx); err != nil {
+			return fmt.Errorf("the local Neo4j (process %d) was killed, and has not ended yet: %w", pid, err)
 		}
 	}
+	return nil
+}
+
+// ended reports whether a process has let go of its ports and files, which it does with its last thread.
+func ended(pid int) bool {
+	p := process.Process{Pid: int32(pid)}
+	alive, _ := process.PidExists(p.Pid)
+	status, _ := p.Status()
+	threads, _ := p.NumThreads()
+	return !alive || slices.Contains(status, process.Zombie) && threads <= 1
 }
 
 func pause(ctx context.Context) error {
