@@ -52,7 +52,7 @@ func (db *DB) createSchema(ctx context.Context) error {
 func (db *DB) requireUnused(ctx context.Context) error {
 	labels := []string{"Shareholder", "Stock", "Prices", "Financials", "Source", "Network", "Community", "Artifact", "Run", "Stakegraph"}
 	var taken []string
-	err := db.read(ctx, cypher.Statement("find labels in use", nil), params{"labels": labels}, func(values []any) { taken = append(taken, as[string](values[0])) })
+	err := db.read(ctx, cypher.Statement("find labels in use", labels), nil, func(values []any) { taken = append(taken, as[string](values[0])) })
 	if err != nil || len(taken) == 0 {
 		return err
 	}

@@ -19,7 +19,9 @@ MERGE (state:Stakegraph {key: 'state'})
 ON CREATE SET state.schemaVersion = $version, state.generation = 0, state.epoch = 0
 {{end}}
 
+{{/* Shape: the labels. */}}
 {{define "find labels in use"}}
-CALL db.labels() YIELD label WHERE label IN $labels AND EXISTS { MATCH (n) WHERE label IN labels(n) }
-RETURN label ORDER BY label
+UNWIND [{{range $i, $label := .}}{{if $i}}, {{end}}['{{$label}}', EXISTS { (:{{name $label}}) }]{{end}}] AS pair
+WITH pair WHERE pair[1]
+RETURN pair[0] AS label ORDER BY label
 {{end}}
