@@ -35,6 +35,11 @@ func (db *DB) createSchema(ctx context.Context) error {
 	for attempt := 0; attempt < 20 && strings.Contains(codeOf(err), ".Schema.") && pause(ctx, 250*time.Millisecond) == nil; attempt++ {
 		err = db.inTransaction(ctx, patience, schema)
 	}
+	if strings.Contains(codeOf(err), ".Schema.") {
+		if err = db.dropUnfinishedConstraints(ctx, patience); err == nil {
+			err = db.inTransaction(ctx, patience, schema)
+		}
+	}
 	if err != nil {
 		return err
 	}
@@ -44,6 +49,24 @@ func (db *DB) createSchema(ctx context.Context) error {
 		}
 		_, err := run(cypher.Statement("create state", nil), params{"version": SchemaVersion})
 		return err
+	})
+}
+
+// dropUnfinishedConstraints clears up after a server that halted while the schema was being created.
+// Neo4j commits a constraint's index before the constraint, and one that is left behind keeps the name.
+func (db *DB) dropUnfinishedConstraints(ctx context.Context, patience time.Duration) error {
+	var names []string
+	err := db.read(ctx, cypher.Statement("find unfinished constraints", nil), nil, func(values []any) { names = listOf[string](values[0]) })
+	if err != nil {
+		return err
+	}
+	return db.inTransaction(ctx, patience, func(run runner) error {
+		for _, name := range names {
+			if _, err := run(cypher.Statement("drop index", name), nil); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }
 

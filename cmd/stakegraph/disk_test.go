@@ -65,8 +65,8 @@ func (c cramped) requireDiskNamed(complaint string) {
 	require.Regexp(c.t, "disk is too full: "+regexp.QuoteMeta(string(c.disk))+`/neo4j/data has [\d.]+ \w?B free`, complaint)
 }
 
-// fillAt fills the disk while a run's commit is on its way to the server, and returns the write that was under way.
-func (c cramped) fillAt(commit int64, leave int64) (unfinished string) {
+// fillAt fills the disk while a run's commit is on its way to the server, just after it has called look.
+func (c cramped) fillAt(commit, leave int64, look func()) {
 	arrived, filled := make(chan struct{}), make(chan struct{})
 	between := newRelay(c.t, c.server, "127.0.0.1:0", moment{commit: commit}, func() bool { close(arrived); <-filled; return false })
 	// The command finds its server by this record.
@@ -83,12 +83,11 @@ func (c cramped) fillAt(commit int64, leave int64) (unfinished string) {
 		c.t.Fatalf("the run ended before commit %d: %s", commit, &p.stderr)
 	}
 	c.write(record, direct)
-	unfinished = c.status().Unfinished
+	look()
 	c.disk.Fill(c.t, leave)
 	close(filled)
 	require.Equal(c.t, exitNoDatabase, p.wait(), &p.stderr)
 	c.requireDiskNamed(p.stderr.String())
-	return unfinished
 }
 
 // haltFromAfar has a client that does not know the server's disk fill it, which leaves the server running and halted.
@@ -110,7 +109,7 @@ func TestFaultsOfTheDisk(t *testing.T) {
 		commit := 3 + point*(c.commits-6)/9
 		c.suffer(t, fmt.Sprintf("filled at commit %d of %d", commit, c.commits), func(t *testing.T) {
 			// A few pages of room have the write fail in its middle.
-			struck = append(struck, c.fillAt(commit, point%2*8192))
+			c.fillAt(commit, point%2*8192, func() { struck = append(struck, c.status().Unfinished) })
 			if !c.runs() {
 				halts++
 			}
@@ -156,6 +155,18 @@ func TestFaultsOfTheDisk(t *testing.T) {
 		neotest.RequireSameGraph(t, c.graphs[1-c.side], neotest.Dump(t, c.server))
 	})
 
+	t.Run("filled while the schema is created", func(t *testing.T) {
+		c.t = t
+		neotest.Erase(t, c.server)
+		c.run(c.line())
+		want := neotest.Dump(t, c.server)
+		neotest.Erase(t, c.server)
+		c.fillAt(1, 0, func() {})
+		c.disk.Free(t)
+		c.run(c.line())
+		c.findServer()
+		neotest.RequireSameGraph(t, want, neotest.Dump(t, c.server))
+	})
 	t.Run("a backup that does not fit leaves no file", func(t *testing.T) {
 		c.t = t
 		small := string(neotest.NewDisk(t, 50_000))

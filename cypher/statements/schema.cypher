@@ -10,6 +10,19 @@ CREATE TEXT INDEX shareholder_search IF NOT EXISTS FOR (n:Shareholder) ON (n.sea
 CREATE TEXT INDEX stock_search IF NOT EXISTS FOR (n:Stock) ON (n.search)
 {{end}}
 
+{{/* The first constraint's index proves that the others are stakegraph's too. */}}
+{{define "find unfinished constraints"}}
+SHOW RANGE INDEXES YIELD name, labelsOrTypes, properties, owningConstraint
+WHERE owningConstraint IS NULL AND [name] + labelsOrTypes + properties IN
+  [['stakegraph_state', 'Stakegraph', 'key'], ['shareholder_id', 'Shareholder', 'id'], ['stock_id', 'Stock', 'id']]
+RETURN CASE WHEN 'stakegraph_state' IN collect(name) THEN collect(name) ELSE [] END AS names
+{{end}}
+
+{{/* Shape: its name. */}}
+{{define "drop index"}}
+DROP INDEX {{name .}} IF EXISTS
+{{end}}
+
 {{define "await schema"}}
 CALL db.awaitIndexes(300)
 {{end}}

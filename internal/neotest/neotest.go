@@ -42,7 +42,7 @@ func Shared(t testing.TB) local.Server {
 	} else {
 		require.NoError(t, claim(t, dir, server))
 	}
-	wipe(t, server)
+	Erase(t, server)
 	return server
 }
 

@@ -44,7 +44,8 @@ func QueryWithSummary(t testing.TB, server local.Server, statement string, param
 	return rows, summary
 }
 
-func wipe(t testing.TB, server local.Server) {
+// Erase deletes every node, index and constraint.
+func Erase(t testing.TB, server local.Server) {
 	t.Helper()
 	// A transaction left open by the last test would hold its locks.
 	for _, row := range Query(t, server, "SHOW TRANSACTIONS YIELD transactionId, currentQuery WHERE NOT currentQuery STARTS WITH 'SHOW TRANSACTIONS'", nil) {
