@@ -36,16 +36,30 @@ func Read(ctx context.Context, paths []string, opts Options) (*Files, error) {
 	if err != nil {
 		return nil, err
 	}
-	var sources []formats.Source
+	sources, release, err := openAll(paths)
+	defer release()
+	if err != nil {
+		return nil, err
+	}
+	return read(ctx, sources, opts)
+}
+
+// openAll opens files and the members of archives. The caller must call release, even after an error.
+func openAll(paths []string) (sources []formats.Source, release func(), err error) {
+	var releases []func()
+	release = func() {
+		for _, one := range releases {
+			one()
+		}
+	}
 	for _, path := range paths {
-		members, release, err := formats.Open(path, formats.IsTableName)
-		defer release()
-		if err != nil {
-			return nil, err
+		members, one, err := formats.Open(path, formats.IsTableName)
+		if releases = append(releases, one); err != nil {
+			return nil, release, err
 		}
 		sources = append(sources, members...)
 	}
-	return read(ctx, sources, opts)
+	return sources, release, nil
 }
 
 // reader is one call of [Read].

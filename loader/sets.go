@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/stakegraph/stakegraph/internal/parallel"
-	"github.com/stakegraph/stakegraph/loader/internal/formats"
 	"github.com/stakegraph/stakegraph/loader/internal/layouts"
 )
 
@@ -59,14 +58,10 @@ func ReadSets(ctx context.Context, paths [][]string, opts Options) ([]*Set, erro
 }
 
 func readSet(ctx context.Context, paths []string, opts Options, several bool) ([]*file, error) {
-	var sources []formats.Source
-	for _, path := range paths {
-		members, release, err := formats.Open(path, formats.IsTableName)
-		defer release()
-		if err != nil {
-			return nil, err
-		}
-		sources = append(sources, members...)
+	sources, release, err := openAll(paths)
+	defer release()
+	if err != nil {
+		return nil, err
 	}
 	tables, err := newReader(opts, several || len(sources) > 1).readAll(ctx, sources)
 	if errors.As(err, new(layouts.UnknownTable)) && strings.EqualFold(filepath.Ext(paths[0]), ".txt") {
