@@ -8,6 +8,7 @@ package graphdb
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"sync/atomic"
 	"time"
@@ -92,7 +93,7 @@ func (db *DB) read(ctx context.Context, statement string, parameters params, row
 		session := db.session(ctx, neo4j.AccessModeRead)
 		defer session.Close(ctx)
 		started, handedOver := time.Now(), false
-		result, err := session.Run(ctx, statement, db.withShared(parameters))
+		result, err := db.begin(ctx, session, statement, parameters)
 		if err == nil {
 			err = db.drain(ctx, result, started, func(values []any) { handedOver = true; row(values) })
 		}
@@ -101,6 +102,22 @@ func (db *DB) read(ctx context.Context, statement string, parameters params, row
 		}
 		return err
 	})
+}
+
+// begin starts a read, and gives up if the server does not take it on. A statement waits for as long as another
+// transaction has an uncommitted index or constraint on one of its labels. That wait comes before the server's
+// first reply and the work after it, so a read that is only long is not cut short.
+func (db *DB) begin(ctx context.Context, session neo4j.SessionWithContext, statement string, parameters params) (neo4j.ResultWithContext, error) {
+	const leastPatience = 30 * time.Second // a busy server that has just started plans slowly
+	patience := max(db.options.Wait, leastPatience)
+	beginning, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	result, err := session.Run(beginning, statement, db.withShared(parameters))
+	if err != nil && beginning.Err() != nil {
+		return nil, fmt.Errorf("%w: Neo4j at %s has kept a read waiting for %s. Either it is overloaded, or another connection is creating "+
+			"indexes or constraints, as a first load does; try again when that has ended, or raise neo4j.wait", ErrUnavailable, db.address(), patience)
+	}
+	return result, err
 }
 
 func (db *DB) drain(ctx context.Context, result neo4j.ResultWithContext, started time.Time, row func(values []any)) error {

@@ -161,6 +161,25 @@ func TestFaultsOfTheWriter(t *testing.T) {
 	})
 }
 
+// The first commit of a first load is that of the schema, and until then Neo4j lets nobody read its labels.
+func TestReadersGiveUpOnAFirstLoadThatStalls(t *testing.T) {
+	suite.Long(t)
+	server := neotest.Shared(t)
+	u := newUser(t).on(server)
+	u.write("holdings.csv", "holder,stock,date,percent\nOak,AA,2024-12-31,60\n")
+	reached, release := make(chan struct{}), make(chan struct{})
+	between := newRelay(t, server, "127.0.0.1:0", moment{1, false}, func() bool { close(reached); <-release; return false })
+	stalled := u.on(between.Server).start("load holdings.csv")
+	<-reached
+	for _, p := range []*child{u.start("status"), u.start("query owners AA"), u.start("load holdings.csv")} {
+		require.Equal(t, exitNoDatabase, p.wait(), "%s: %s", p.Args, &p.stderr)
+		require.Contains(t, p.stderr.String(), "creating indexes or constraints")
+	}
+	close(release)
+	require.Zero(t, stalled.wait(), &stalled.stderr)
+	require.Contains(t, u.run("query owners AA"), "Oak")
+}
+
 func TestFaultsOfTheServer(t *testing.T) {
 	suite.Long(t)
 	server := neotest.Own(t, local.Options{Heap: "256m"})
