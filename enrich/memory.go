@@ -13,25 +13,30 @@ import (
 
 // Memory is the [Store] of a run without a database.
 type Memory struct {
-	loaded *ledger.Change
+	inventory market.Inventory
+	data      *market.Dataset
+	snapshot  *market.Snapshot
 	shelf
 }
 
-// NewMemory returns a store of the data that a load leaves.
-func NewMemory(loaded *ledger.Change) *Memory { return &Memory{loaded: loaded} }
+// NewMemory returns a store of the merged data that a load leaves. It does not keep the files' own rows.
+func NewMemory(ctx context.Context, loaded *ledger.Change) (*Memory, error) {
+	data, err := loaded.Ledger.Pull(ctx, market.Selection{Kinds: market.Kinds(), To: market.Latest})
+	return &Memory{inventory: *loaded.Ledger.Inventory(), data: data, snapshot: loaded.Snapshot}, err
+}
 
 // Inventory implements [Store].
 func (m *Memory) Inventory(context.Context) (*market.Inventory, error) {
-	return m.loaded.Ledger.Inventory(), nil
+	return &m.inventory, nil
 }
 
 // Pull implements [Store].
-func (m *Memory) Pull(ctx context.Context, selection market.Selection) (*market.Dataset, error) {
-	return m.loaded.Ledger.Pull(ctx, selection)
+func (m *Memory) Pull(context.Context, market.Selection) (*market.Dataset, error) {
+	return new(*m.data), nil
 }
 
 // LoadedSnapshot implements [Store].
-func (m *Memory) LoadedSnapshot() *market.Snapshot { return m.loaded.Snapshot }
+func (m *Memory) LoadedSnapshot() *market.Snapshot { return m.snapshot }
 
 // shelf keeps results in memory.
 type shelf struct {

@@ -20,7 +20,9 @@ import (
 func newRunner(t *testing.T) *enrich.Runner {
 	dir := t.TempDir()
 	require.NoError(t, synth.Generate(synth.Options{Seed: 1, Stocks: 100, Quarters: 3, Days: 150, PricedStocks: 40}).Write(dir))
-	return enrich.NewRunner(enrich.NewMemory(loadtest.Change(t, dir)), config.Default())
+	memory, err := enrich.NewMemory(t.Context(), loadtest.Change(t, dir))
+	require.NoError(t, err)
+	return enrich.NewRunner(memory, config.Default())
 }
 
 func staleJobs(t *testing.T, runner *enrich.Runner, request enrich.Request) (jobs []string) {

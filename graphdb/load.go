@@ -68,6 +68,7 @@ func (w *Writer) change(ctx context.Context, rules ledger.Rules, compareAll bool
 	if err != nil {
 		return nil, err
 	}
+	change.Ledger.Shelved()
 	w.ledger, w.snapshot = change.Ledger, change.Snapshot
 	return &Stored{change, written}, nil
 }
@@ -105,6 +106,10 @@ func (w *Writer) store(ctx context.Context, state *State, base *ledger.Ledger, c
 	if change.Idle && !compareAll {
 		return 0, nil
 	}
+	update, err := change.Update(ctx) // before the plan, since each takes much memory
+	if err != nil {
+		return 0, err
+	}
 	var plan *syncPlan
 	var leftovers []string
 	indicators := slices.AppendSeq(state.formerIndicators, maps.Keys(state.Inventory.Indicators))
@@ -124,10 +129,6 @@ func (w *Writer) store(ctx context.Context, state *State, base *ledger.Ledger, c
 	}
 	if change.Idle && written == 0 && len(state.UnfinishedLoad) == 0 {
 		return 0, nil
-	}
-	update, err := change.Update(ctx)
-	if err != nil {
-		return 0, err
 	}
 	staged := []write{unshelve(leftovers), shelve(update.Stage)}
 	mark := changeState(params{"unfinishedLoad": describeChange(change), "loadRecorded": nil})

@@ -95,6 +95,13 @@ func Open(shelf Shelf, inventory market.Inventory, head string) (*Ledger, error)
 // Inventory says what is loaded.
 func (l *Ledger) Inventory() *market.Inventory { return &l.head.Inventory }
 
+// Shelved frees the rows and the names that can be read again, once the ledger's [Update] is on its shelf.
+func (l *Ledger) Shelved() {
+	if l.shelf != nil {
+		l.pages, l.holders = map[pageGroup][]page{}, nil
+	}
+}
+
 func (l *Ledger) read(ctx context.Context, prefixes ...string) (map[string][]byte, error) {
 	if l.shelf == nil || len(prefixes) == 0 {
 		return nil, nil

@@ -15,7 +15,7 @@ type Rules struct {
 	Mode        market.Mode
 	AcceptSmall bool      // make the dates of the holdings current, however few their reports
 	Now         time.Time // rows that are dated later are refused
-	// Scheduled passes over sources that were unloaded, so that only a person can bring one back.
+	// Scheduled passes over sources that a person has unloaded, so that only a person can bring one back.
 	Scheduled bool
 }
 

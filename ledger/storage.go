@@ -73,7 +73,9 @@ func (c *Change) Update(ctx context.Context) (*Update, error) {
 		}
 	}
 	for _, r := range c.departures {
-		u.Delete, u.Put[unloadedPrefix+r.ID] = append(u.Delete, sourcePrefix+r.ID), []byte(r.File)
+		if u.Delete = append(u.Delete, sourcePrefix+r.ID); !c.rules.Scheduled {
+			u.Put[unloadedPrefix+r.ID] = []byte(r.File)
+		}
 		for _, period := range r.Periods {
 			u.Discard = append(u.Discard, pageKey(r, period))
 		}

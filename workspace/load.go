@@ -104,7 +104,11 @@ func (w *Workspace) loadIntoMemory(ctx context.Context, load Load) (*session, er
 		return nil, err
 	}
 	s.record(change, 0)
-	s.runner = w.newRunner(enrich.NewMemory(change))
+	memory, err := enrich.NewMemory(ctx, change)
+	if err != nil {
+		return nil, err
+	}
+	s.runner = w.newRunner(memory)
 	w.warnOfLoad(&s.loaded)
 	return s, nil
 }

@@ -16,7 +16,7 @@ type session struct {
 	runner  *enrich.Runner
 	writer  *graphdb.Writer // nil without a database
 	files   []string        // absolute, with folders and globs expanded
-	read    *loader.Files   // their rows; nil where there are no files
+	read    *loader.Files   // their rows, until the ledger has them; nil where there are no files
 	loaded  Loaded
 	started time.Time
 	seconds map[string]float64 // by stage
@@ -31,10 +31,10 @@ func (s *session) inputs() []*market.Input {
 	return s.read.Inputs
 }
 
-// record notes what the ledger made of the session's files.
+// record notes what the ledger made of the session's files, and lets go of their rows.
 func (s *session) record(change *ledger.Change, written int) {
 	if s.loaded.Changes = (Changes{change.Effects, written, change.Notes}); s.read != nil {
-		s.loaded.Summary = s.read.Summary(change.Tallies, change.Warnings)
+		s.loaded.Summary, s.read = s.read.Summary(change.Tallies, change.Warnings), nil
 	}
 }
 

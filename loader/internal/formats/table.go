@@ -7,7 +7,7 @@ package formats
 import (
 	"errors"
 	"fmt"
-	"slices"
+	"strings"
 
 	"github.com/stakegraph/stakegraph/market"
 )
@@ -92,7 +92,11 @@ func (t *Table) readHead() error {
 	const mostRows, fewestRows, enoughCells = 60, 12, 20_000
 	cells := 0
 	return t.Scan(func(row Row) error {
-		t.Head = append(t.Head, Row{row.Line, slices.Clone(row.Cells)})
+		kept := Row{row.Line, make([]string, len(row.Cells))}
+		for i, text := range row.Cells {
+			kept.Cells[i] = strings.Clone(text) // a heading outlives the table, and must not keep the whole file in memory
+		}
+		t.Head = append(t.Head, kept)
 		if cells += len(row.Cells); len(t.Head) == mostRows || len(t.Head) >= fewestRows && cells > enoughCells {
 			return ErrStop
 		}
