@@ -7,6 +7,7 @@ import (
 	"github.com/stakegraph/stakegraph/enrich"
 	"github.com/stakegraph/stakegraph/enrich/change"
 	"github.com/stakegraph/stakegraph/enrich/job"
+	"github.com/stakegraph/stakegraph/internal/outputs"
 	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/report"
@@ -22,6 +23,9 @@ type Diff struct {
 
 // Diff says what changed in ownership between two dates.
 func (w *Workspace) Diff(ctx context.Context, diff Diff) (*change.Diff, error) {
+	if err := outputs.Renames.RequireReplaceable(diff.Aliases); err != nil {
+		return nil, err
+	}
 	from, to := min(diff.From, diff.To), max(diff.From, diff.To)
 	// Each side reads what the change job does, but at one date and without the date before it.
 	side := change.Job()

@@ -12,6 +12,7 @@ import (
 	"github.com/stakegraph/stakegraph/enrich"
 	"github.com/stakegraph/stakegraph/enrich/risk"
 	"github.com/stakegraph/stakegraph/graphdb"
+	"github.com/stakegraph/stakegraph/internal/outputs"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/report"
 	"github.com/stakegraph/stakegraph/result"
@@ -69,6 +70,9 @@ type Trained struct {
 
 // TrainRisk picks a model by cross-validation, calibrates it, and saves it as the file out, by default [Workspace.ModelFile].
 func (w *Workspace) TrainRisk(ctx context.Context, fit Fit, out string) (*Trained, error) {
+	if err := outputs.Model.RequireReplaceable(out); err != nil {
+		return nil, err
+	}
 	in, files, err := w.fitInput(ctx, &fit)
 	if err != nil {
 		return nil, err

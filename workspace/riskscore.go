@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/stakegraph/stakegraph/enrich/risk"
+	"github.com/stakegraph/stakegraph/internal/outputs"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/report"
 )
@@ -66,6 +67,9 @@ func (w *Workspace) Scorer(ctx context.Context, scoring Scoring) (_ *Scorer, err
 // Score scores each issuer's latest statement, the riskiest first, and writes the scores as CSV to
 // the file out unless that is empty.
 func (s *Scorer) Score(ctx context.Context, out string) ([]risk.Score, error) {
+	if err := outputs.Scores.RequireReplaceable(out); err != nil {
+		return nil, err
+	}
 	s.progress("scoring", 0, 0)
 	scores, err := s.Model.Score(ctx, s.in)
 	if err == nil && out != "" {

@@ -86,9 +86,11 @@ func (f *Folder) wroteUnlisted(name string) bool {
 	return extension == ".csv" && f.Wrote("summary.json") || tableStart.Match(f.start("communities"+extension)) && tableStart.Match(f.start("links-ownership"+extension))
 }
 
-func (f *Folder) start(name string) []byte {
+func (f *Folder) start(name string) []byte { return startOf(filepath.Join(f.path, name)) }
+
+func startOf(path string) []byte {
 	const enough = 16 << 10
-	file, err := os.Open(filepath.Join(f.path, name))
+	file, err := os.Open(path)
 	if err != nil {
 		return nil
 	}
