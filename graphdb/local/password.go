@@ -18,6 +18,9 @@ func (h home) readPassword() (string, error) {
 // generating one if the file is missing. Users live in the system database,
 // apart from the graph, so dropping that resets a lost password and nothing else.
 func (h home) ensurePassword(ctx context.Context, j jvm) error {
+	if err := h.makePrivate(); err != nil {
+		return err
+	}
 	if !exists(h.path(passwordFile)) {
 		for _, stale := range []string{initialPasswordHash, "data/databases/system", "data/transactions/system"} {
 			if err := os.RemoveAll(h.path(stale)); err != nil {
