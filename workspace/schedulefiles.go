@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/internal/prose"
+	"github.com/stakegraph/stakegraph/ledger"
 	"github.com/stakegraph/stakegraph/loader"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/workspace/schedule"
@@ -43,7 +45,7 @@ func (w *Workspace) loadInbox(ctx context.Context, s *session) (*schedule.Inbox,
 		}
 		w.log.Warn().Msg("among the new files, " + prose.Printable(err.Error()))
 	}
-	if err := w.storeAccepted(ctx, s, sets); err != nil {
+	if err := w.storeOverBeginnings(ctx, s, inbox, sets); err != nil {
 		return nil, err
 	}
 	w.account(s, inbox, sets, unlisted)
@@ -54,9 +56,7 @@ func (w *Workspace) loadInbox(ctx context.Context, s *session) (*schedule.Inbox,
 }
 
 // storeAccepted loads together the sets that the ledger accepts, and gives the others their fault.
-func (w *Workspace) storeAccepted(ctx context.Context, s *session, sets []*loader.Set) error {
-	rules := w.loadRules()
-	rules.Scheduled = true
+func (w *Workspace) storeAccepted(ctx context.Context, s *session, sets []*loader.Set, rules ledger.Rules) error {
 	for {
 		s.read = loader.Join(sets)
 		refusal := w.store(ctx, s, rules, false)
@@ -73,16 +73,21 @@ func (w *Workspace) storeAccepted(ctx context.Context, s *session, sets []*loade
 		}
 		found := false
 		for _, set := range sets {
-			for _, path := range set.Paths {
-				if why := refused[path]; why != nil {
-					set.Fault, found = why, true
-				}
+			if why := refusalOf(set, refused); why != nil {
+				set.Fault, found = why, true
 			}
 		}
 		if !found {
 			return refusal
 		}
 	}
+}
+
+func refusalOf(set *loader.Set, refused map[string]error) (why error) {
+	for _, path := range set.Paths {
+		why = cmp.Or(refused[path], why)
+	}
+	return why
 }
 
 // account tells the inbox and the log what became of each file.

@@ -23,7 +23,7 @@ type Inbox struct {
 	before        graphdb.ScheduleMemory
 	circumstances string
 	stamps        map[string]string           // of every file, as it was found
-	loaded        map[string]string           // the stamps of those that are loaded
+	loaded        map[string]string           // of those that are loaded, as they were then
 	aside, former map[string]graphdb.SetAside // now and after the last run, by the set's first file
 }
 
@@ -41,6 +41,9 @@ func Sort(sets [][]string, memory graphdb.ScheduleMemory, circumstances string, 
 	for _, set := range sets {
 		for _, file := range set {
 			i.stamps[file] = stampOf(file)
+			if stamp, loaded := memory.Files[file]; loaded { // it holds until a later version is loaded
+				i.loaded[file] = stamp
+			}
 		}
 		entry, wasAside := i.former[set[0]]
 		switch {
@@ -72,6 +75,22 @@ func (i *Inbox) Disturbed(set []string) bool {
 		i.wait(set)
 	}
 	return changed
+}
+
+// Beginnings returns the SHA-256 of each of a set's files, up to the size at which it was last loaded.
+// It returns nil unless one of them has grown since.
+func (i *Inbox) Beginnings(set []string) (digests []string) {
+	grown := func(file string) bool {
+		was := sizeIn(i.before.Files[file])
+		return was > 0 && sizeIn(i.stamps[file]) > was
+	}
+	if !slices.ContainsFunc(set, grown) {
+		return nil
+	}
+	for _, path := range set {
+		digests = append(digests, digestOfStart(path, sizeIn(i.before.Files[path])))
+	}
+	return digests
 }
 
 // Loaded notes that a set need not be read again until it changes.
@@ -120,14 +139,6 @@ func (i *Inbox) stampOfSet(set []string) (stamp string) {
 		}
 	}
 	return stamp
-}
-
-func stampOf(file string) string {
-	info, err := os.Stat(file)
-	if err != nil {
-		return "missing" // reading it will say why
-	}
-	return fmt.Sprint(info.Size(), " ", info.ModTime().UnixNano())
 }
 
 func beingWritten(file string, settle time.Duration) bool {
