@@ -25,9 +25,13 @@ func (w *Workspace) Work(ctx context.Context, address string) error {
 			return err
 		}
 		defer stop()
+		own := w.inputsName()
 		return client.Work(ctx, temporal.Host{
 			Options: w.writeOptions(""),
-			Load:    w.loadOnWorker,
+			RequireInputs: func(ctx context.Context, known temporal.Inputs) (temporal.Inputs, error) {
+				return w.requireInputs(ctx, client.DB, own, known)
+			},
+			Load: w.loadOnWorker,
 			Report: func(ctx context.Context, writer *graphdb.Writer) error {
 				return w.refreshReport(ctx, w.attach(newSession(), writer), false)
 			},

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	"go.temporal.io/api/common/v1"
@@ -138,4 +139,41 @@ func TestWorkers(t *testing.T) {
 
 	require.NoError(t, survivor.Process.Signal(syscall.SIGTERM))
 	require.Zero(t, survivor.wait(), &survivor.stderr)
+}
+
+// Left to itself, the SDK sends no two heartbeats closer than four fifths of their timeout. A busy machine
+// may delay some of ours, so this waits for a few in a row that are closer than half of it.
+func TestWorkersSendHeartbeatsWellWithinTheTimeout(t *testing.T) {
+	suite.Long(t)
+	const timeout = 6 * time.Second
+	server := neotest.Shared(t)
+	u := withTemporal(newUser(t).on(server)).with("STAKEGRAPH_TEMPORAL_HEARTBEAT="+timeout.String(), "STAKEGRAPH_NEO4J_LEASE=20m")
+	u.write("holdings.csv", "holder,stock,date,percent\nOak,AA,2024-12-31,60\n")
+	u.run("load holdings.csv")
+	// The first two commits take the lease and record the run. The third is held, to keep an activity going.
+	reached, release := make(chan struct{}), make(chan struct{})
+	between := newRelay(t, server, "127.0.0.1:0", moment{3, false}, func() bool { close(reached); <-release; return false })
+	u.on(between.Server).start("worker")
+	run := u.start("enrich --engine temporal")
+	run.awaitLog(t, "Temporal workflow ", 1)
+	<-reached
+	_, rest, _ := strings.Cut(run.stderr.String(), "Temporal workflow ")
+	temporal := u.temporal()
+	var last time.Time
+	inARow := 0
+	eventually(t, func() bool {
+		described, err := temporal.DescribeWorkflowExecution(t.Context(), strings.Fields(rest)[0], "")
+		require.NoError(t, err)
+		for _, pending := range described.GetPendingActivities() {
+			if beat := pending.GetLastHeartbeatTime().AsTime(); pending.GetActivityType().GetName() == "Hold" && beat.After(last) {
+				if inARow++; beat.Sub(last) >= timeout/2 {
+					inARow = 0
+				}
+				last = beat
+			}
+		}
+		return inARow >= 3
+	}, "heartbeats")
+	close(release)
+	require.Zero(t, run.wait(), &run.stderr)
 }

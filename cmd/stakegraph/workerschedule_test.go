@@ -56,6 +56,25 @@ func TestWorkersSchedule(t *testing.T) {
 		}
 	})
 
+	t.Run("a failed run does not wait past the next time", func(t *testing.T) {
+		for _, c := range []struct {
+			line, retry    string
+			first, longest time.Duration
+		}{
+			{"@daily", "30s", 30 * time.Second, time.Hour},
+			{"@daily", "2h", 2 * time.Hour, 2 * time.Hour},
+			{"0,5 6 * * *", "30s", 30 * time.Second, 5 * time.Minute},
+			{"0,5 6 * * *", "2h", 5 * time.Minute, 5 * time.Minute},
+		} {
+			within(t).run("schedule --engine temporal --set schedule.retry="+c.retry, "--cron", c.line)
+			described, err := temporal.ScheduleClient().GetHandle(t.Context(), id).Describe(t.Context())
+			require.NoError(t, err)
+			retry := described.Schedule.Action.(*client.ScheduleWorkflowAction).RetryPolicy
+			require.Equal(t, []time.Duration{c.first, c.longest}, []time.Duration{retry.InitialInterval, retry.MaximumInterval}, c)
+			within(t).run("schedule --engine temporal --remove")
+		}
+	})
+
 	t.Run("bad files are set aside", func(t *testing.T) {
 		// The schedule is as the first release handed it over.
 		_, err := temporal.ScheduleClient().Create(t.Context(), client.ScheduleOptions{
@@ -70,6 +89,7 @@ func TestWorkersSchedule(t *testing.T) {
 
 	t.Run("removing it ends a run that keeps failing", func(t *testing.T) {
 		u := within(t)
+		u.run("schedule --engine temporal --remove") // the inputs are others from here on
 		u.run("schedule --engine temporal", "--cron", "@every 1s")
 		address := freeAddress(t)
 		worker := u.with("STAKEGRAPH_SCHEDULE_INPUTS=stored.csv", "STAKEGRAPH_SCHEDULE_SETTLE=0s", "STAKEGRAPH_READ_COLUMNS=percent=Stake").start("worker --listen " + address)

@@ -19,6 +19,8 @@ import (
 // Host is the part of a worker that deals with files.
 type Host struct {
 	Options graphdb.WriteOptions // each run fills in Command and Workflow
+	// RequireInputs returns [ErrNoInputs] unless this worker has a schedule's inputs, and otherwise what is then known of them.
+	RequireInputs func(ctx context.Context, known Inputs) (Inputs, error)
 	// Load makes the data ready for the jobs. For a scheduled run that means loading the watched files.
 	Load func(ctx context.Context, writer *graphdb.Writer, scheduled bool) error
 	// Report refreshes the report of a scheduled run.
@@ -52,6 +54,7 @@ func (a *activities) join(t task) *graphdb.Writer {
 // progress is the result of an activity that has written.
 type progress struct {
 	Bookmarks graphdb.Bookmarks  `json:"bookmarks,omitempty"`
+	Inputs    Inputs             `json:"inputs,omitzero"`
 	Skipped   string             `json:"skipped,omitempty"`
 	Seconds   map[string]float64 `json:"seconds"`
 }
@@ -145,13 +148,25 @@ func (a *activities) request(t task) enrich.Request {
 }
 
 func (a *activities) Load(ctx context.Context, t task) (progress, error) {
-	writer := a.join(t)
-	return a.attempt(ctx, t, writer, nil, func() error { return a.host.Load(ctx, writer, t.Order.Scheduled) })
+	return a.withFiles(ctx, t, func(writer *graphdb.Writer) error { return a.host.Load(ctx, writer, t.Order.Scheduled) })
 }
 
 func (a *activities) Report(ctx context.Context, t task) (progress, error) {
-	writer := a.join(t)
-	return a.attempt(ctx, t, writer, nil, func() error { return a.host.Report(ctx, writer) })
+	return a.withFiles(ctx, t, func(writer *graphdb.Writer) error { return a.host.Report(ctx, writer) })
+}
+
+// withFiles is an attempt that, in a scheduled run, only a worker with the schedule's inputs may make.
+func (a *activities) withFiles(ctx context.Context, t task, write func(*graphdb.Writer) error) (progress, error) {
+	writer, inputs := a.join(t), t.Order.Inputs
+	check := func() (err error) {
+		if t.Order.Scheduled {
+			inputs, err = a.host.RequireInputs(ctx, inputs)
+		}
+		return err
+	}
+	done, err := a.attempt(ctx, t, writer, check, func() error { return write(writer) })
+	done.Inputs = inputs
+	return done, err
 }
 
 // Compute runs one step and publishes its result. It plans the step again first: a worker with other

@@ -85,7 +85,7 @@ func (c *Client) Run(ctx context.Context, command string, request enrich.Request
 		return receipt, errors.Join(ctx.Err(), c.server.CancelWorkflow(tidying, id, ""))
 	}
 	if failure, ok := errors.AsType[*sdk.ApplicationError](err); ok {
-		_ = failure.Details(&receipt) // a run that never began has none
+		_ = failure.Details(&receipt) // a failure of Temporal's own has none
 		err = workerError{failure.Message(), failure.Type()}
 	}
 	return receipt, err

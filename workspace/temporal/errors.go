@@ -3,6 +3,7 @@ package temporal
 import (
 	"errors"
 	"strings"
+	"time"
 
 	sdk "go.temporal.io/sdk/temporal"
 
@@ -17,12 +18,17 @@ const (
 	kindNoDatabase = "NoDatabase"
 )
 
+// ErrNoInputs is how a worker hands a schedule's files on to another. A user sees it once all have.
+var ErrNoInputs = errors.New("no worker that was tried has the schedule's inputs")
+
 // forTemporal names the kind of a worker's error, and marks those that another attempt would not mend.
 func forTemporal(err error) error {
 	var kind string
 	switch _, badInput := errors.AsType[*market.InputError](err); {
 	case err == nil:
 		return nil
+	case errors.Is(err, ErrNoInputs): // waiting longer each time would not help, and the worker has logged it
+		return sdk.NewApplicationErrorWithOptions(err.Error(), "", sdk.ApplicationErrorOptions{NextRetryDelay: time.Second, Category: sdk.ApplicationErrorCategoryBenign})
 	case errors.Is(err, graphdb.ErrBusy):
 		kind = kindBusy
 	case errors.Is(err, graphdb.ErrUnavailable):

@@ -23,9 +23,10 @@ func (c *Client) Schedule(ctx context.Context, times schedule.Times) error {
 	// No run starts while a failed one waits to be tried again, so that wait must not outlast the schedule's own.
 	retry := &sdk.RetryPolicy{MaximumInterval: min(max(time.Hour, c.settings.Schedule.Retry), shortestWait(times))}
 	retry.InitialInterval = min(c.settings.Schedule.Retry, retry.MaximumInterval)
+	order := Order{Command: "schedule", Scheduled: true, Heartbeat: c.settings.Temporal.Heartbeat}
+	order.Inputs.Expected = len(c.settings.Schedule.Inputs) > 0
 	action := &client.ScheduleWorkflowAction{
-		ID: c.queue + "-scheduled", TaskQueue: c.queue, Workflow: workflowName, RetryPolicy: retry,
-		Args: []any{Order{Command: "schedule", Scheduled: true, Heartbeat: c.settings.Temporal.Heartbeat}},
+		ID: c.queue + "-scheduled", TaskQueue: c.queue, Workflow: workflowName, RetryPolicy: retry, Args: []any{order},
 	}
 	schedules := c.server.ScheduleClient()
 	_, err = schedules.Create(ctx, client.ScheduleOptions{

@@ -17,12 +17,19 @@ type Order struct {
 	Command string         `json:"command"`
 	Request enrich.Request `json:"request"`
 	// Scheduled has the run load the workers' inputs first, and write the report last.
-	Scheduled bool `json:"scheduled"`
+	Scheduled bool   `json:"scheduled"`
+	Inputs    Inputs `json:"inputs,omitzero"`
 	// Settings, if set, is the [enrich.SettingsDigest] that a worker must have, so that all compute alike.
 	Settings  string        `json:"settings"`
 	Heartbeat time.Duration `json:"heartbeat"` // how long a worker may be silent before it is taken for dead
 	// After has the writes that the run must see.
 	After graphdb.Bookmarks `json:"after,omitempty"`
+}
+
+// Inputs is what is known of the files that a schedule watches. Each run hands it on to the next.
+type Inputs struct {
+	Expected bool   `json:"expected,omitempty"` // the schedule has some
+	Name     string `json:"name,omitempty"`     // a digest that stands for those of the last worker to find any
 }
 
 // Ticket names a run and the epoch of its lease, which is all that a worker needs to write for it.
@@ -35,6 +42,7 @@ type Ticket struct {
 type Receipt struct {
 	Outcomes []enrich.Outcome   `json:"outcomes"`
 	Seconds  map[string]float64 `json:"seconds"` // by stage, over all workers
+	Inputs   Inputs             `json:"inputs,omitzero"`
 	// Bookmarks are of the run's last write, for whoever reads its results.
 	Bookmarks graphdb.Bookmarks `json:"bookmarks,omitempty"`
 }
@@ -68,6 +76,9 @@ type run struct {
 
 func runWorkflow(ctx workflow.Context, order Order) (Receipt, error) {
 	r := &run{task: task{Order: order, After: order.After}, Receipt: Receipt{Seconds: map[string]float64{}}}
+	if last := lastReceipt(ctx); last.Inputs.Name != "" {
+		r.knowInputs(last.Inputs)
+	}
 	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
 		StartToCloseTimeout: 30 * 24 * time.Hour, HeartbeatTimeout: order.Heartbeat,
 		RetryPolicy: &sdk.RetryPolicy{MaximumAttempts: attempts, MaximumInterval: time.Minute},
@@ -78,7 +89,7 @@ func runWorkflow(ctx workflow.Context, order Order) (Receipt, error) {
 	started := workflow.Now(ctx)
 	r.Ticket.Run = workflow.GetInfo(ctx).WorkflowExecution.RunID
 	if err := workflow.ExecuteActivity(lasting, r.activities.Begin, r.task).Get(lasting, &r.Ticket.Epoch); err != nil {
-		return r.Receipt, err
+		return r.Receipt, r.failure(err)
 	}
 	holding, stopHolding := workflow.WithCancel(workflow.WithRetryPolicy(ctx, sdk.RetryPolicy{MaximumInterval: order.Heartbeat}))
 	workflow.ExecuteActivity(holding, r.activities.Hold, r.task)
@@ -99,10 +110,26 @@ func runWorkflow(ctx workflow.Context, order Order) (Receipt, error) {
 		return r.Receipt, ctx.Err()
 	}
 	if err != nil {
-		err = sdk.NewApplicationError(messageOf(err), kindOf(err), r.Receipt)
+		err = r.failure(err)
 	}
 	return r.Receipt, err
 }
+
+// failure puts the receipt into an error, since Temporal keeps no result of a run that fails.
+func (r *run) failure(err error) error {
+	return sdk.NewApplicationError(messageOf(err), kindOf(err), r.Receipt)
+}
+
+// lastReceipt is that of a schedule's last run. When Temporal tries a failed one again, it passes on only the failure.
+func lastReceipt(ctx workflow.Context) (last Receipt) {
+	if failure, ok := errors.AsType[*sdk.ApplicationError](workflow.GetLastError(ctx)); !ok || failure.Details(&last) != nil {
+		_ = workflow.GetLastCompletionResult(ctx, &last) // the first run has none
+	}
+	return last
+}
+
+// knowInputs tells the run's later activities, and the next run.
+func (r *run) knowInputs(inputs Inputs) { r.Order.Inputs, r.Inputs = inputs, inputs }
 
 func (r *run) work(ctx workflow.Context) error {
 	loaded, err := r.onJobsQueue(ctx, r.activities.Load, r.task)
@@ -110,6 +137,7 @@ func (r *run) work(ctx workflow.Context) error {
 		return err
 	}
 	r.After = loaded.Bookmarks
+	r.knowInputs(loaded.Inputs)
 	var steps []enrich.Step
 	if err := workflow.ExecuteActivity(ctx, r.activities.Plan, r.task).Get(ctx, &steps); err != nil {
 		return err
