@@ -11,6 +11,7 @@ import (
 
 // An analyst may add labels, properties and relationships to shareholders and stocks. A node with
 // such additions stays when no source names it any longer, and is used again if one does.
+// Properties that are added to a holding wait in a node of their own while it is out of the graph.
 
 // reuseNodes updates the added nodes that the graph has kept, instead of creating them. It refuses an
 // id that somebody else's node has, since ids are unique within a label.

@@ -112,7 +112,7 @@ func holdingSet(kind string, rows []market.Holding, holders []market.Holder, sto
 	n := len(rows)
 	dates, reporters, sources := make([]market.Date, n), make([]string, n), make([]string, n)
 	shares, percents, values := make([]float64, n), make([]float64, n), make([]float64, n)
-	set := &linkSet{Reversed: true, Dated: kind == "HELD", Links: result.Links{
+	set := &linkSet{Reversed: true, Dated: kind == "HELD", KeepsAdditions: true, Links: result.Links{
 		Type: kind, From: result.Stock, To: result.Shareholder, Sources: make([]string, n), Targets: make([]string, n),
 		Columns: []market.Column{
 			market.DateColumn("asOf", dates), market.FloatColumn("shares", shares), market.FloatColumn("percent", percents),

@@ -14,10 +14,12 @@ import (
 // linkSet is a set of relationships, and how it lies in the graph.
 type linkSet struct {
 	result.Links
-	Reversed bool        // they point from Targets to Sources
-	Dated    bool        // others of the type, at other dates, are not in the set
-	asOf     market.Date // of a dated set
-	twin     string      // a second type to create beside each link, with the same properties
+	Reversed bool // they point from Targets to Sources
+	Dated    bool // others of the type, at other dates, are not in the set
+	// KeepsAdditions says that an analyst's properties outlive a link, and come back with it.
+	KeepsAdditions bool
+	asOf           market.Date // of a dated set
+	twin           string      // a second type to create beside each link, with the same properties
 }
 
 // Properties and Types serve the statements' templates.

@@ -140,7 +140,7 @@ func (w *Writer) store(ctx context.Context, state *State, base *ledger.Ledger, c
 		return 0, err
 	}
 	finish := changeState(params{"unfinishedLoad": nil, "loadRecorded": nil, "formerIndicators": nil})
-	return written, w.commit(ctx, "loading", nil, append(plan.writes, unshelve(update.Discard)), []write{finish})
+	return written, w.commit(ctx, "loading", nil, append(plan.writes, unshelve(update.Discard)), []write{once("restore additions", nil), finish})
 }
 
 // recordLedger returns the writes of the one transaction that switches to a new ledger.

@@ -103,6 +103,7 @@ func TestUnloadingGivesTheGraphFromBefore(t *testing.T) {
 		f.run(`MATCH (n:Shareholder|Stock) WITH n ORDER BY n.id WITH collect(n) AS nodes
 			FOREACH (n IN nodes[0..3] | SET n.note = 'mine') FOREACH (n IN nodes[-3..] | SET n:Watched)
 			FOREACH (n IN nodes[-6..-3] | CREATE (:Memo {id: n.id})-[:ABOUT]->(n))`)
+		f.run(`MATCH (holder)-[link:HOLDS|HELD]->() SET link.note = holder.id + type(link) + link.percent`)
 		thereAndBack := func(mode market.Mode, paths ...string) {
 			before, load := f.dump(), graphdb.Load{Inputs: loadtest.Inputs(t, paths...), Rules: rules}
 			load.Rules.Mode = mode
@@ -121,7 +122,11 @@ func TestUnloadingGivesTheGraphFromBefore(t *testing.T) {
 		thereAndBack(market.Replace, markettest.New(rng).Deal(t, rng, t.TempDir())...)
 
 		f.unload(paths...)
-		require.EqualValues(t, 12, f.value("MATCH (n) WHERE NOT (n:Run OR n:Stakegraph) RETURN count(n) AS v"), "only the additions and their nodes stay")
+		require.EqualValues(t, 12, f.value("MATCH (n) WHERE NOT (n:Run OR n:Stakegraph OR n:KeptProperties) RETURN count(n) AS v"), "only the additions and their nodes stay")
+		f.load(loadtest.Inputs(t, paths[:half]...))
+		require.EqualValues(t, 0, f.value("MATCH (n:KeptProperties) RETURN count(n) AS v"))
+		require.EqualValues(t, 0, f.value(`MATCH (holder)-[link:HOLDS|HELD]->()
+			WHERE coalesce(link.note, '') <> holder.id + type(link) + link.percent RETURN count(link) AS v`))
 	}
 }
 

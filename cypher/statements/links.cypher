@@ -1,6 +1,7 @@
 {{/*
 Relationships of one type, grouped by the node at their `a` end. Shape: Type, From, To, Properties,
-Reversed (they point at `a`), Dated (only those whose asOf is $asOf, where false means none).
+Reversed (they point at `a`), Dated (only those whose asOf is $asOf, where false means none),
+KeepsAdditions (deleting one keeps the properties that are not ours).
 */}}
 {{define "link"}}(a){{if .Reversed}}<{{end}}-[link:{{name .Type}}]-{{if not .Reversed}}>{{end}}(b:{{name .To}}){{end}}
 
@@ -49,5 +50,25 @@ RETURN count(*)
 
 {{define "delete links"}}
 {{template "find links" .}}
+{{if .KeepsAdditions}}
+FOREACH (_ IN CASE WHEN all(key IN keys(link) WHERE key IN [{{range .Properties}}'{{.}}', {{end}}'stakegraph']) THEN [] ELSE [1] END |
+  CREATE (kept:KeptProperties)
+  SET kept = properties(link)
+  SET kept += { {{- range .Properties}}{{name .}}: null, {{end}}
+    keptFor: [type(link), startNode(link).id, endNode(link).id, {{if .Dated}}coalesce(toString(link.asOf), ''){{else}}''{{end}}]})
+{{end}}
 DELETE link
+{{end}}
+
+{{/* Gives a holding that is back in the graph the properties that an analyst had put on it. */}}
+{{define "restore additions"}}
+MATCH (kept:KeptProperties {stakegraph: true})
+MATCH (holder:Shareholder {id: kept.keptFor[1]})
+MATCH (stock:Stock {id: kept.keptFor[2]})
+WITH DISTINCT kept, holder, stock
+MATCH (holder)-[link:HOLDS|HELD {stakegraph: true}]->(stock)
+WHERE type(link) = kept.keptFor[0] AND (link:HOLDS OR coalesce(toString(link.asOf), '') = kept.keptFor[3])
+SET link += properties(kept)
+REMOVE link.keptFor
+DELETE kept
 {{end}}
