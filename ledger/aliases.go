@@ -8,11 +8,15 @@ import (
 	"github.com/stakegraph/stakegraph/market"
 )
 
-// withoutReplacedVersions drops the pages of a file that a later version of it replaces.
+// withoutReplacedVersions drops the pages of a file that a later version of it replaces. Migrated aliases
+// count as an earlier version of each file that they came from.
 func (m *merger) withoutReplacedVersions(pages []page) []page {
 	replaces := map[string]int64{} // by file
 	for _, p := range pages {
 		replaces[p.source.File] = max(replaces[p.source.File], p.source.Replaces)
+		if migrated := pages[0].source; migrated.Migration.cameFrom(p.source) {
+			replaces[migrated.File] = max(replaces[migrated.File], p.source.Replaces)
+		}
 	}
 	return slices.DeleteFunc(pages, func(p page) bool {
 		replaced := p.source.Order < replaces[p.source.File]

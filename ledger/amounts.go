@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -13,6 +14,20 @@ import (
 type amounts struct{ shares, percent, value float64 }
 
 func noAmounts() amounts { return amounts{math.NaN(), math.NaN(), math.NaN()} }
+
+// String returns a text such as "8.15% (1630 shares)".
+func (a amounts) String() string {
+	var parts []string
+	for i, amount := range []float64{a.percent, a.shares, a.value} {
+		if !math.IsNaN(amount) {
+			parts = append(parts, fmt.Sprintf([]string{"%.12g%%", "%.12g shares", "a value of %.12g"}[i], amount))
+		}
+	}
+	if len(parts) < 2 {
+		return strings.Join(parts, "")
+	}
+	return parts[0] + " (" + strings.Join(parts[1:], ", ") + ")"
+}
 
 func (a amounts) with(b amounts, join func(x, y float64) float64) amounts {
 	return amounts{join(a.shares, b.shares), join(a.percent, b.percent), join(a.value, b.value)}

@@ -33,10 +33,15 @@ func (c *Change) check(ctx context.Context) error {
 func (c *Change) checkFuture(a *arrival) error {
 	const aheadOfUTC = 14 * time.Hour // it may be tomorrow already where the market is
 	today := market.DateOf(c.rules.Now.UTC().Add(aheadOfUTC))
-	if a.source.Last <= today || a.source.Kind == market.KindCompanies {
-		return nil
+	if a.source.Last > today && a.source.Kind != market.KindCompanies {
+		return complainOfRow(a, func(date market.Date) bool { return date == a.source.Last }, fmt.Sprintf("this row is dated %s, which is in the future", a.source.Last))
 	}
-	return complainOfRow(a, func(date market.Date) bool { return date == a.source.Last }, fmt.Sprintf("this row is dated %s, which is in the future", a.source.Last))
+	if announced := a.input.Rows.Column(market.ColumnAnnounced); announced != nil { // a mistyped year would beat every later announcement
+		if row := slices.IndexFunc(announced.Dates, func(date market.Date) bool { return date > today }); row >= 0 {
+			return market.Complaint(a.input.Name, int(a.input.Rows.Line[row]), "this row is announced on %s, which is in the future", announced.Dates[row])
+		}
+	}
+	return nil
 }
 
 func complainOfRow(a *arrival, chosen func(market.Date) bool, message string) error {

@@ -1,7 +1,9 @@
 package ledger
 
 import (
+	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/stakegraph/stakegraph/market"
@@ -9,25 +11,60 @@ import (
 
 // shareClass is the class of shares that a row names. The zero value is none, which stands for all.
 type shareClass struct {
-	key     string // its normalised name
+	key     string // its normalised name; a row for several classes has their names in order, between commas
 	letters string // the letters that stand alone in its name, as in "Class B" or "流通H股"
 }
 
-var latinWords = regexp.MustCompile(`[a-z]+`)
+// Vendors word one class in many ways. These leave only what tells it from another, so that "A",
+// "Class A Common Stock" and "流通A股" are one class, and "限售流通A股" is not.
+var (
+	classFillers = strings.Fields("class cl series share shares shs stock common com ordinary ord tradable tradeable unrestricted")
+	classWording = strings.NewReplacer(
+		"人民币普通股", " a ", "境内上市外资股", " b ", "境外上市外资股", " h ",
+		"无限售条件", " ", "无限售", " ", "有限售条件", " restricted ", "限售", " restricted ", "受限", " restricted ", "非流通", " restricted ",
+		"优先", " preferred ", "preference", "preferred", "流通", " ", "普通", " ", "股份", " ", "股", " ", "类", " ")
+	classWords     = regexp.MustCompile(`[a-z]+|[0-9]+|[^\x00-\x7f]+`)
+	classSeparator = regexp.MustCompile(`[,;、+]`)
+)
 
 func classNamed(name string) (class shareClass) {
-	class.key = market.HolderID(name)
-	for _, word := range latinWords.FindAllString(market.Folded(name), -1) {
-		if len(word) == 1 {
-			class.letters += word
+	var parts []string
+	for _, part := range classSeparator.Split(market.Folded(name), -1) {
+		if strings.TrimSpace(part) == "" {
+			continue
 		}
+		words := slices.DeleteFunc(classWords.FindAllString(classWording.Replace(part), -1), func(word string) bool { return slices.Contains(classFillers, word) })
+		slices.Sort(words)
+		for _, word := range words {
+			if len(word) == 1 && word >= "a" {
+				class.letters += word
+			}
+		}
+		parts = append(parts, cmp.Or(strings.Join(words, " "), "ordinary"))
 	}
+	slices.Sort(parts)
+	class.key = strings.Join(slices.Compact(parts), ",")
 	return class
 }
 
 // overlaps reports whether two rows may be about the same shares, to go by their names.
 func (c shareClass) overlaps(other shareClass) bool {
-	return c.key == "" || other.key == "" || c.key == other.key
+	return c.key == "" || other.key == "" || c.sharesAName(other)
+}
+
+// sharesAName reports whether two rows name one class, perhaps among others.
+func (c shareClass) sharesAName(other shareClass) bool {
+	if c.key == other.key {
+		return true
+	}
+	for own := range strings.SplitSeq(c.key, ",") {
+		for theirs := range strings.SplitSeq(other.key, ",") {
+			if own == theirs {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // surelyOther reports whether two names cannot be two vendors' words for one class.

@@ -68,8 +68,8 @@ func (h *holdingsMerge) combine(claims []claim) (total amounts, source string, p
 	if migrated != nil { // its classes are added up already, so it never adds to a file's rows
 		if total.agrees(migrated.amounts, len(all.claims)) {
 			total = total.filledFrom(migrated.amounts)
-		} else {
-			h.contradictClaim(&claims[0], migrated)
+		} else if !mendsMigrated(claims, migrated) {
+			h.contradictClaim(&claims[0], migrated, total, migrated.amounts)
 		}
 	}
 	return total, all.source, slices.ContainsFunc(claims, func(c claim) bool { return c.portfolio && c.fate != &overridden })
@@ -156,14 +156,26 @@ func (h *holdingsMerge) restate(held *position, stated []lot) {
 			if at < 0 {
 				at = slices.IndexFunc(held.lots[:known], func(old lot) bool {
 					named := slices.ContainsFunc(stated, func(other lot) bool { return other.class.key == old.class.key })
-					return !named && sameLot(old.class, l.class, old.amounts, l.amounts, max(len(old.claims), len(l.claims)))
+					return !named && (old.class.sharesAName(l.class) || sameLot(old.class, l.class, old.amounts, l.amounts, max(len(old.claims), len(l.claims))))
 				})
 			}
 			if at >= 0 {
 				held.lots[at] = h.reconcile(held.lots[at], l)
 			} else {
+				h.doubtSum(held.lots[:known], l)
 				held.lots = append(held.lots, l)
 			}
+		}
+	}
+}
+
+// doubtSum notes a lot that is added to another file's, although their classes may be one under two names.
+func (h *holdingsMerge) doubtSum(held []lot, further lot) {
+	later := further.claims[0]
+	for _, l := range held {
+		if earlier := l.claims[0]; !l.class.surelyOther(further.class) && (h.isFresh(later.source) || h.isFresh(earlier.source)) {
+			h.doubtfulSums = append(h.doubtfulSums, fmt.Sprintf("%s in %s: %s and %s", later.holderName(), later.asStock.ID, h.where(earlier.place), h.where(later.place)))
+			return
 		}
 	}
 }
@@ -183,11 +195,11 @@ func (h *holdingsMerge) restateWhole(held *position, stated []lot) bool {
 		held.lots, held.whole = several, held.whole.with(one.amounts, finer)
 		held.lots[0].source = min(held.lots[0].source, one.source)
 		one.setFate(&market.Repeated)
-	case hasClass:
+	case slices.ContainsFunc(several, func(l lot) bool { return hasClass && !one.class.sharesAName(l.class) }):
 		return false // it is a further class
-	default: // it names no class, and so is a total, but another one
+	default: // it names no class, or all of them, and so is a total, but another one
 		earlier := sumOf(held.lots)
-		h.contradictClaim(stated[0].claims[0], earlier.claims[0])
+		h.contradictClaim(stated[0].claims[0], earlier.claims[0], sumOf(stated).amounts, earlier.amounts)
 		earlier.setFate(&overridden)
 		held.lots, held.whole = stated, noAmounts()
 	}
@@ -209,7 +221,7 @@ func (h *holdingsMerge) reconcile(earlier, later lot) lot {
 	case later.hasAllOf(earlier):
 		kept, dropped = later, earlier
 	default:
-		h.contradictClaim(first, earlier.claims[0])
+		h.contradictClaim(first, earlier.claims[0], later.amounts, earlier.amounts)
 		earlier.setFate(&overridden)
 		later.amounts = later.filledFrom(earlier.amounts)
 		return later
@@ -236,8 +248,8 @@ func (l lot) setFate(fate *market.Cause) {
 	}
 }
 
-func (h *holdingsMerge) contradictClaim(winner, loser *claim) {
+func (h *holdingsMerge) contradictClaim(winner, loser *claim, later, earlier amounts) {
 	h.contradict(winner.place, loser.place, func() string {
-		return fmt.Sprintf("the holding of %s in %s differs from the one at the same date", winner.holderName(), winner.asStock.ID)
+		return fmt.Sprintf("the holding of %s in %s%s is %s here, and %s", winner.holderName(), winner.asStock.ID, atDate(h.date), later, earlier)
 	})
 }

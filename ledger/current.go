@@ -54,6 +54,9 @@ func (c *Change) takeSnapshot(ctx context.Context, merged []market.Date) error {
 		c.Notes = append(c.Notes, fmt.Sprintf("The holdings after %s, up to %s, are stored but not current: they have %s, against %s at that date. "+
 			"If that is right, load them again with --accept-small.", current, slices.Max(sortedKeys(next.head.Reports)), prose.Count(waiting, "report", "reports"), prose.Comma(reports)))
 	}
+	if was := c.base.head.Inventory.Current; c.rules.AcceptSmall && was != market.Undated && current > was {
+		c.Notes = append(c.Notes, fmt.Sprintf("The current date of the holdings has moved from %s to %s.", was, current))
+	}
 	data, oldest := &c.After, c.rules.Oldest(current)
 	if slices.ContainsFunc(between(next.head.periods(market.KindHoldings), oldest, current), func(period market.Date) bool { return !slices.Contains(merged, period) }) {
 		var err error

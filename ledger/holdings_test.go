@@ -29,6 +29,8 @@ func TestRowsOfOneHoldingInSeveralFiles(t *testing.T) {
 		"a class is counted once":  {[][]string{{withClass, "A,620,31"}, {withClass, "A,620,31", "H,180,9"}}, "800 shares 40%"},
 		"classes of equal amounts": {[][]string{{withClass, "A,100,5"}, {withClass, "H,100,5"}}, "200 shares 10%"},
 		"two words for one class":  {[][]string{{withClass, "Common,100,5"}, {withClass, "Ordinary,100,5"}}, "100 shares 5%"},
+		"classes in another order": {[][]string{{withClass, `"A,H",100,5`}, {withClass, `"H股,A股",100,5`}}, "100 shares 5%"},
+		"words that complete":      {[][]string{{withClass, "Common,,5"}, {withClass, "Ordinary Shares,100,"}, {withClass, "Common,100,5"}}, "100 shares 5%"},
 		"a total beside its parts": {[][]string{{stakes, "40"}, {withClass, "A,620,31", "H,180,9"}}, "800 shares 40%"},
 		"the later announcement":   {[][]string{{withNotices, "2025-02-03,,21"}, {withNotices, "2025-05-06,,34"}}, "34%"},
 		"announcements by class":   {[][]string{{withNotices, "2025-02-03,A,21"}, {withNotices, "2025-05-06,H,9"}}, "30%"},
@@ -48,6 +50,43 @@ func TestRowsOfOneHoldingInSeveralFiles(t *testing.T) {
 	}
 }
 
+func TestACorrectionThatWordsTheClassDifferentlyIsNotAdded(t *testing.T) {
+	const oak = withClass + "; Oak,TMB,2024-09-30,"
+	for _, words := range [][2]string{
+		{"A", "Class A"}, {"CL A COM", "A shares"}, {"流通A股", "人民币普通股"}, {"Ｈ股", "境外上市外资股"}, {"Common Stock", "Ordinary"},
+		{"无限售条件流通股", "流通股"}, {"限售流通A股", "Restricted A"}, {"流通A股", `"流通A股,流通受限股份"`},
+	} {
+		for _, mode := range []market.Mode{market.Merge, market.Replace} {
+			s, inputs := newStore(t), tables(t, oak+words[0]+",400,40", oak+words[1]+",410,41")
+			_, err := s.try(market.Ask, inputs)
+			require.ErrorContains(t, err, "is 41% (410 shares) here, and 40% (400 shares)", words)
+			_, err = s.try(mode, inputs)
+			require.NoError(t, err)
+			require.Equal(t, facts{"TMB oak": "410 shares 41%"}, s.snapshot.of("holds"), words)
+		}
+	}
+}
+
+func TestClassesThatMayBeOneAreAddedWithAWarning(t *testing.T) {
+	const oak = withClass + "; Oak,TMB,2024-09-30,"
+	for words, doubts := range map[[2]string]int{{"A", "H"}: 0, {"Common", "Preferred"}: 1, {"流通A股", "限售流通A股"}: 1, {"Common", "Class A"}: 1} {
+		s := newStore(t)
+		change, err := s.try(market.Ask, tables(t, oak+words[0]+",400,40", oak+words[1]+",90,9"))
+		require.NoError(t, err)
+		require.Equal(t, facts{"TMB oak": "490 shares 49%"}, s.snapshot.of("holds"), words)
+		require.Len(t, change.Warnings.Cases(ledger.WarnAddedClasses), doubts, words)
+	}
+}
+
+func TestARowForSeveralClassesCorrectsThemAll(t *testing.T) {
+	s := newStore(t)
+	s.load(market.Ask, s.file("a.csv", withClass, "Oak,TMB,2024-09-30,A,400,40", "Oak,TMB,2024-09-30,H,150,15"))
+	both := s.file("b.csv", withClass, `Oak,TMB,2024-09-30,"流通A股,流通H股",560,56`)
+	s.refuse("is 56% (560 shares) here, and 55% (550 shares)", market.Ask, both)
+	s.load(market.Merge, both)
+	require.Equal(t, facts{"TMB oak": "560 shares 56%"}, s.snapshot.of("holds"))
+}
+
 func TestATotalAgreesWithClassesThatAreInSeveralFiles(t *testing.T) {
 	const oak = "; Oak,TMB,2024-09-30,"
 	for _, order := range orders(tables(t, stakes+oak+"40", withClass+oak+"A,620,31", withClass+oak+"H,180,9")) {
@@ -64,7 +103,9 @@ func TestATotalThatIsNotTheSumOfTheClassesNeedsAMode(t *testing.T) {
 	for _, order := range orders(inputs) {
 		s := newStore(t)
 		_, err := s.try(market.Ask, order)
-		require.ErrorContains(t, err, "the holding of Oak in TMB differs")
+		require.ErrorContains(t, err, "the holding of Oak in TMB at 2024-09-30 is ")
+		require.ErrorContains(t, err, "40% (800 shares)")
+		require.ErrorContains(t, err, "45%")
 		_, err = s.try(market.Merge, order)
 		require.NoError(t, err)
 		require.Equal(t, map[*market.Input]string{inputs[0]: "45%", inputs[1]: "800 shares 40%"}[order[1]], s.snapshot["holds TMB oak"])

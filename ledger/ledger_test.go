@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/stakegraph/stakegraph/ledger"
+	"github.com/stakegraph/stakegraph/loader"
 	"github.com/stakegraph/stakegraph/market"
 )
 
@@ -26,6 +27,7 @@ func TestWhatNoModeLetsIn(t *testing.T) {
 		"bad.csv:3: this row is dated 2026-06-03, which is in the future": {closes, "2026-06-02,600001,5", "2026-06-03,600001,5"},
 		"bad.csv:2: this row has no date":                                 {"holder,stock,percent", "Oak,600001,5"},
 		"the stored issuers have no date":                                 {"stock,date,default,roe", "600001,2023-12-31,0,5"},
+		"bad.csv:2: this row is announced on 2099-01-01":                  {withNotices, "Oak,600001,2024-06-30,2099-01-01,,5"},
 		"codes of the US market":                                          {stakes, "Oak,TMB,2024-09-30,5"},
 		"are not stored trading days":                                     append([]string{closes}, tuesdays...),
 	} {
@@ -38,9 +40,13 @@ func TestLoadingASourceAgain(t *testing.T) {
 	ten, twelve := s.file("a.csv", stakes, "Oak,TMB,2024-09-30,10"), s.file("b.csv", stakes, "Oak,TMB,2024-09-30,12")
 	s.load(market.Ask, ten)
 	s.load(market.Merge, twelve)
-	require.True(t, s.load(market.Ask, ten).Idle)
+	again := s.load(market.Ask, ten)
+	require.True(t, again.Idle)
+	require.Contains(t, again.Notes[0], "overrides 1 row of "+ten)
 	require.True(t, s.load(market.Replace, twelve).Idle, "a mode that changes nothing")
-	require.True(t, s.load(market.Ask, s.file("copy.csv", stakes, "Oak,TMB,2024-09-30,10")).Idle)
+	again = s.load(market.Ask, s.file("copy.csv", stakes, "Oak,TMB,2024-09-30,12"))
+	require.True(t, again.Idle)
+	require.Contains(t, again.Notes[0], "is a copy of "+twelve)
 	require.Equal(t, facts{"TMB oak": "12%"}, s.snapshot.of("holds"))
 
 	s.load(market.Merge, ten)
@@ -48,6 +54,68 @@ func TestLoadingASourceAgain(t *testing.T) {
 	files, err := s.shelf.open(t).Files(t.Context())
 	require.NoError(t, err)
 	require.Equal(t, []string{twelve, ten}, files)
+}
+
+func TestAModeUndoesNoCorrectionWithFilesThatNobodyNamed(t *testing.T) {
+	for _, scheduled := range []bool{false, true} {
+		s := newStore(t)
+		quarter := s.file("quarter.csv", stakes, "Oak,TMB,2024-09-30,60", "Elm,TMB,2024-09-30,20")
+		all := func() *ledger.Change {
+			if s.rules.Scheduled = scheduled; scheduled {
+				paths, _ := loader.Present([]string{s.dir})
+				return s.load(market.Replace, paths...)
+			}
+			return s.load(market.Replace, s.dir)
+		}
+		all()
+		s.file("fix.csv", stakes, "Oak,TMB,2024-09-30,62", "Fir,TMB,2024-09-30,20")
+		all()
+		require.True(t, all().Idle)
+		require.Equal(t, facts{"TMB oak": "62%", "TMB fir": "20%"}, s.snapshot.of("holds"))
+
+		for _, percent := range []string{"63", "62"} { // the second puts earlier bytes back
+			s.file("fix.csv", stakes, "Oak,TMB,2024-09-30,"+percent, "Fir,TMB,2024-09-30,20")
+			all()
+			require.Equal(t, percent+"%", s.snapshot["holds TMB oak"])
+			require.True(t, all().Idle)
+		}
+		s.rules.Scheduled = false
+		s.load(market.Replace, quarter)
+		require.Equal(t, facts{"TMB oak": "60%", "TMB elm": "20%"}, s.snapshot.of("holds"))
+	}
+}
+
+func TestAFileThatIsReadInASecondWayNamesTheFirst(t *testing.T) {
+	s := newStore(t)
+	path := s.file("list.csv", "holder,stock,percent", "Oak,TMB,10")
+	at := func(day string) *ledger.Change {
+		files, err := loader.Read(t.Context(), []string{path}, loader.Options{AsOf: date(t, day)})
+		require.NoError(t, err)
+		change, err := s.shelf.open(t).Load(t.Context(), files.Inputs, s.rules)
+		require.NoError(t, err)
+		s.shelf.write(t, change, finished)
+		return change
+	}
+	first := at("2024-03-04")
+	require.Empty(t, first.Notes)
+	require.Contains(t, at("2024-04-03").Notes[0], "unload "+first.Loaded()[0].ID)
+}
+
+func TestAContradictionOfAFilesEarlierBytesSaysSo(t *testing.T) {
+	s := newStore(t)
+	s.load(market.Ask, s.series("today.csv", "2024-05-06", 10))
+	s.refuse("line 2 of that file as it was loaded on 2026-", market.Ask, s.series("today.csv", "2024-05-06", 11))
+}
+
+func TestAFolderThatOneCommandLoadedIsUnloadedByItsName(t *testing.T) {
+	s := newStore(t)
+	s.load(market.Ask, s.reports("2024-06-30", 0, 1), s.reports("2024-09-30", 0, 1))
+	later := s.reports("2024-12-31", 0, 1)
+	s.load(market.Ask, later)
+	_, err := s.tryUnload(false, s.dir)
+	require.ErrorContains(t, err, "stands for 3 sources")
+	s.unload(later)
+	require.Len(t, s.unload(s.dir).Unloaded(), 2)
 }
 
 func TestAnIdleModeLeavesEachHoldingItsSource(t *testing.T) {
@@ -112,6 +180,9 @@ func TestADamagedShelfIsReported(t *testing.T) {
 	s := newStore(t)
 	s.load(market.Ask, s.reports("2024-09-30", 0, 1))
 	for key, value := range s.shelf.values {
+		if strings.HasPrefix(key, "version ") { // only loads look at it
+			continue
+		}
 		for _, damaged := range [][]byte{value[:len(value)/2], nil} {
 			if s.shelf.values[key] = damaged; damaged == nil {
 				delete(s.shelf.values, key)

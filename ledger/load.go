@@ -3,6 +3,7 @@ package ledger
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -36,7 +37,10 @@ func (l *Ledger) Load(ctx context.Context, inputs []*market.Input, rules Rules) 
 	if err := c.admit(ctx, inputs); err != nil {
 		return nil, err
 	}
-	return c, c.apply(ctx)
+	if err := c.apply(ctx); err != nil {
+		return c, err
+	}
+	return c, c.noteArrivals(ctx)
 }
 
 // Unload returns the change that leaves the data as if a source had never been loaded. The name is
@@ -78,6 +82,10 @@ func (c *Change) admit(ctx context.Context, inputs []*market.Input) error {
 	if err != nil {
 		return err
 	}
+	staying, err := c.staying(ctx, inputs, known)
+	if err != nil {
+		return err
+	}
 	command, seen := c.base.head.NextOrder+1, map[string]bool{}
 	for _, input := range inputs {
 		id := input.Source.ID
@@ -87,10 +95,40 @@ func (c *Change) admit(ctx context.Context, inputs []*market.Input) error {
 		} else if seen[id] {
 			c.passOver(input, market.Cause{Merged: true, Text: "its file is a copy of another"})
 		} else {
-			seen[id], c.arrivals = true, append(c.arrivals, c.arrive(input, known[id], command))
+			seen[id], c.arrivals = true, append(c.arrivals, c.arrive(input, known[id], command, !staying[input]))
 		}
 	}
 	return nil
+}
+
+// staying returns the known inputs that a mode does not make win again, since that would undo later
+// corrections: those that nobody named, unless their file has had other bytes in between.
+func (c *Change) staying(ctx context.Context, inputs []*market.Input, known map[string]*record) (map[*market.Input]bool, error) {
+	staying, prefixes := map[*market.Input]bool{}, map[string]bool{}
+	for _, input := range inputs {
+		if known[input.Source.ID] != nil && c.rules.Mode != market.Ask && (input.Gathered || c.rules.Scheduled) {
+			staying[input], prefixes[versionsOf(&input.Source)] = true, true
+		}
+	}
+	stored, err := c.base.read(ctx, sortedKeys(prefixes)...)
+	if err != nil {
+		return nil, err
+	}
+	var ids []string
+	for _, id := range stored {
+		ids = append(ids, string(id))
+	}
+	_, err = c.base.findRecords(ctx, ids)
+	latest := map[string]int64{} // the order, by file
+	for _, version := range c.base.records {
+		if version != nil {
+			latest[version.File] = max(latest[version.File], version.Order)
+		}
+	}
+	maps.DeleteFunc(staying, func(input *market.Input, _ bool) bool {
+		return latest[input.Source.File] > known[input.Source.ID].Order
+	})
+	return staying, err
 }
 
 // passOver accounts for all the rows of an input that is not loaded.
@@ -114,13 +152,13 @@ func accountedRows(rows *market.Rows) (count int) {
 
 // arrive gives an input its record and pages. A source that is known keeps its place in the order,
 // unless a mode moves it to the end, where it wins.
-func (c *Change) arrive(input *market.Input, known *record, command int64) *arrival {
+func (c *Change) arrive(input *market.Input, known *record, command int64, mayMove bool) *arrival {
 	a := &arrival{input: input, source: &record{Source: input.Source}, fresh: known == nil}
 	r := a.source
 	if !a.fresh {
 		*r = *known
 	}
-	if a.changed = a.fresh || c.rules.Mode != market.Ask; a.changed {
+	if a.changed = a.fresh || mayMove && c.rules.Mode != market.Ask; a.changed {
 		c.Ledger.head.NextOrder++
 		r.Order, r.Command, r.Mode, r.LoadedAt = c.Ledger.head.NextOrder, command, c.rules.Mode, c.rules.Now
 		if r.Mode == market.Replace {

@@ -24,11 +24,30 @@ type migration struct {
 	Current market.Date `json:"current,omitempty"` // the date of its snapshot
 }
 
-// cameFrom reports whether a source has the name of a file that the migrated rows came from. Such a
-// file needs no mode to change them. The folder does not matter, since backups move between machines.
+func migratedID(kind market.Kind) string { return "schema1-" + string(kind) }
+
+// cameFrom reports whether a source has the name of a file that the migrated rows came from. The folder does
+// not matter, since backups move between machines. Its bytes may be others, so a name alone excuses no contradiction.
 func (m *migration) cameFrom(source *record) bool {
 	name := filepath.Base(source.Path)
 	return m != nil && slices.ContainsFunc(m.Files, func(file string) bool { return file[strings.LastIndexAny(file, `/\`)+1:] == name })
+}
+
+// mendsMigrated reports whether the rows of an original file may differ from a migrated holding because
+// schema 1 merged them wrongly: it lost share classes, took the older announcement, or joined two names or codes.
+func mendsMigrated(claims []claim, migrated *claim) bool {
+	return slices.ContainsFunc(claims, func(c claim) bool {
+		return migrated.source.Migration.cameFrom(c.source) &&
+			(len(claims) > 1 || c.class.key != "" || c.announced != market.Undated || c.portfolio || c.source.Shorter || market.WithoutMarks(c.asName.ID) != c.asName.ID)
+	})
+}
+
+// hint ends the refusal of a file that differs from migrated rows.
+func (m *migration) hint(kind market.Kind) string {
+	if m == nil || kind != market.KindHoldings {
+		return ""
+	}
+	return "; if it adds a share class, load it together with the files that have the others"
 }
 
 // wasCurrent reports whether the graph had accepted the holdings of a date, however few.
@@ -69,11 +88,11 @@ func (l *Ledger) Adopt(ctx context.Context, data *market.Dataset, current market
 		}
 		rows.Line = make([]int32, max(len(rows.Stock), len(rows.Holder)))
 		name := "the " + string(kind) + " that an earlier version stored"
-		source := market.Source{ID: "schema1-" + string(kind), File: name, Path: name, Kind: kind, Rows: rows.Len(), Read: `{"schema":1}`}
+		source := market.Source{ID: migratedID(kind), File: name, Path: name, Kind: kind, Rows: rows.Len(), Read: `{"schema":1}`}
 		if len(rows.Date) > 0 {
 			source.First, source.Last = slices.Min(rows.Date), slices.Max(rows.Date)
 		}
-		a := c.arrive(&market.Input{Source: source, Name: name, Rows: rows}, nil, 1)
+		a := c.arrive(&market.Input{Source: source, Name: name, Rows: rows}, nil, 1, false)
 		a.source.Migration, c.arrivals = &migration{files, current}, append(c.arrivals, a)
 	}
 	return c, c.apply(ctx)

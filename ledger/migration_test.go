@@ -118,6 +118,38 @@ func TestMigratedHoldingsNeverAddToAFile(t *testing.T) {
 	require.Equal(t, facts{"TMB oak": "800 shares 40%", "UMB elm": "40 shares 2%"}, s.snapshot.of("holds"))
 }
 
+func TestAMigratedReportGivesWayWholeToItsFile(t *testing.T) {
+	s := adoptTables(t, stakes+"; Oak,TMB,2024-09-30,10; Elm,TMB,2024-09-30,20; Elm,UMB,2024-09-30,5")
+	before := s.state()
+	path := s.file("00.csv", stakes, "Oak,TMB,2024-09-30,10", "Fir,TMB,2024-09-30,20")
+	require.Contains(t, s.load(market.Ask, path).Notes[0], "take the place of those that an earlier version stored")
+	require.Equal(t, facts{"TMB oak": "10%", "TMB fir": "20%", "UMB elm": "5%"}, s.snapshot.of("holds"))
+	s.unload(path)
+	require.Equal(t, before, s.state())
+}
+
+// The file may have been overwritten since, or another may have corrected it.
+func TestAKnownNameExcusesNoPlainContradiction(t *testing.T) {
+	for _, text := range []string{stakes + "; Oak,TMB,2024-09-30,", closes + "; 2024-09-30,TMB,", "stock,date,default,roe; TMB,2024-09-30,0,"} {
+		s := adoptTables(t, text+"12")
+		s.refuse("that an earlier version stored; if this file is right", market.Ask, s.file("00.csv", strings.Split(text+"10", "; ")...))
+	}
+}
+
+func TestAnOriginalFileMendsTheBasisOfMigratedPrices(t *testing.T) {
+	s := adoptTables(t, series(t, "2024-05-06", 100, 102, 104, 106))
+	s.load(market.Ask, s.series("00.csv", "2024-05-07", 51, 52, 53))
+	require.Equal(t, "50 51 52 53", history(s.graph))
+}
+
+func TestReplaceDropsMigratedAliasesOnlyForTheirOwnFile(t *testing.T) {
+	s := adoptTables(t, "alias,holder; Oak Ltd,Oak; Elm Co,Elm")
+	s.load(market.Replace, s.file("other.csv", "alias,holder", "Fir Inc,Fir"))
+	require.Len(t, s.graph.of("alias"), 3)
+	s.load(market.Replace, s.file("00.csv", "alias,holder", "Elm Co,Elm"))
+	require.Equal(t, facts{"elmco": "elm", "firinc": "fir"}, s.graph.of("alias"))
+}
+
 func TestHoldersThatSchema1TookForOneComeApart(t *testing.T) {
 	s := adoptTables(t, stakes+"; สมศร,TMB,2024-09-30,54")
 	s.load(market.Ask, s.file("00.csv", stakes, "สมศรี,TMB,2024-09-30,28", "สมศรู,TMB,2024-09-30,26"))

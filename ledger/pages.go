@@ -161,7 +161,7 @@ func (l *Ledger) fetch(ctx context.Context, kind market.Kind, periods []market.D
 	keys := sortedKeys(stored)
 	prefixes, ids := make([]string, len(keys)), make([]string, len(keys))
 	for i, key := range keys {
-		prefixes[i], ids[i] = splitPageKey(key)
+		prefixes[i], ids[i] = splitKey(key)
 	}
 	sources, err := l.findRecords(ctx, ids)
 	if err != nil {

@@ -52,10 +52,12 @@ type quote struct {
 }
 
 // mergePrices fills a panel with the sources in the order of their last days, whatever the order of
-// loading, so that the one that reaches the latest day sets the basis of a history that was rebased.
+// loading, so that the one that reaches the latest day sets the basis of a history that was rebased. Of those
+// that end on the same day, one that replaces comes first, so that the closes that it replaces set no basis.
 func (m *merger) mergePrices(pages []page) error {
 	slices.SortStableFunc(pages, func(a, b page) int {
-		return cmp.Or(cmp.Compare(a.source.Last, b.source.Last), cmp.Compare(a.source.First, b.source.First), strings.Compare(a.source.ID, b.source.ID))
+		x, y := a.source, b.source
+		return cmp.Or(cmp.Compare(x.Last, y.Last), cmp.Compare(y.Replaces, x.Replaces), cmp.Compare(x.First, y.First), strings.Compare(x.ID, y.ID))
 	})
 	m.differing = map[market.Date]bool{}
 	p := &panel{merger: m, pages: pages, stocks: newCensus(pages, stocksOf), disputes: map[cell][]quote{}}

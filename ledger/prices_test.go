@@ -145,6 +145,23 @@ func TestReplaceCorrectsEarlierDaysByOneRatio(t *testing.T) {
 	require.Equal(t, "20 21 22 23 24", history(s.graph), "a later rebasing takes the correction along")
 }
 
+func TestReplaceCorrectsTheNewestDaysAlone(t *testing.T) {
+	for _, earlier := range [][]any{{100, 101}, {100, 101, 103, 104}} { // the second is rescaled by the file in cents
+		s := newStore(t)
+		s.load(market.Ask, s.series("history.csv", "2024-05-06", earlier...))
+		s.load(market.Ask, s.series("cents.csv", "2024-05-08", 10300, 10400, 10500))
+		s.load(market.Replace, s.series("fix.csv", "2024-05-08", 103, 104, 105))
+		require.Equal(t, "100 101 103 104 105", history(s.graph))
+	}
+}
+
+func TestAnUnloadWarnsOfAJumpThatItLeaves(t *testing.T) {
+	s := newStore(t)
+	s.load(market.Ask, s.series("a.csv", "2024-05-06", 100, 102, 104), s.series("b.csv", "2024-05-07", 51, 52, 53), s.series("c.csv", "2024-05-09", 53, 54))
+	require.Equal(t, []string{"TMB: 104 to 53 on 2024-05-09"}, s.unload("b.csv").Warnings.Cases(ledger.WarnPriceJump))
+	require.Empty(t, s.unload("a.csv", "c.csv").Warnings)
+}
+
 func TestNoModeSettlesTwoClosesInOneFile(t *testing.T) {
 	s := newStore(t)
 	s.refuse("twice.csv:3: TMB closes at 11 on 2024-05-06 here, and at 10 in line 2; keep one", market.Replace, s.file("twice.csv", closes, "2024-05-06,TMB,10", "2024-05-06,TMB,11"))

@@ -22,10 +22,8 @@ type rebasing struct {
 // the same days. If there is one, it brings all the stock's closes to one basis.
 func (p *panel) rebase(stock int32, overlap []quote) {
 	source := p.sources[overlap[0].source]
-	// Closes of earlier days that were loaded to replace this source's are a correction, even by one ratio.
-	corrects := func(q quote) bool {
-		return p.sources[q.source].replaces(source) && p.sources[q.source].Last < source.Last
-	}
+	// Closes that were loaded to replace this source's, and reach no later day, are a correction even by one ratio.
+	corrects := func(q quote) bool { return p.sources[q.source].replaces(source) }
 	var theirs, ours []quote
 	slices.SortStableFunc(overlap, func(a, b quote) int { return int(a.day - b.day) })
 	for ofDay := range runs(overlap, func(q quote) int32 { return q.day }) { // a row that is repeated is still one day
@@ -50,7 +48,10 @@ func (p *panel) rebase(stock int32, overlap []quote) {
 	if tie >= 0 {
 		pair := []quote{theirs[tie], ours[tie]}
 		slices.SortFunc(pair, p.byLoading)
-		p.contradictQuote(cell{stock, ours[tie].day}, pair[1], pair[0], "two files that end on the same day differ by one ratio, as after a split: ")
+		if !p.sources[pair[0].source].Migration.cameFrom(p.sources[pair[1].source]) { // schema 1 could take the wrong basis
+			p.contradictQuote(cell{stock, ours[tie].day}, pair[1], pair[0], "two files that end on the same day differ by one ratio "+
+				"(merge rescales the earlier history, as after a split; replace corrects these days alone): ")
+		}
 	}
 	if yields {
 		ratio = 1 / ratio

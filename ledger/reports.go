@@ -98,24 +98,33 @@ func (h *holdingsMerge) findOmissions(claims []claim, covers []cover) {
 	}
 }
 
-// giveWay settles a report that a migration took over, and that a file now lists too. Where both
-// have a holder, [holdingsMerge.combine] decides. Here are the two cases in which it could not.
+// giveWay settles a report that a migration took over, and that a file now lists too. Where both have a
+// holder, [holdingsMerge.combine] decides. The other migrated holders go, if the file is one of the originals.
 func (h *holdingsMerge) giveWay(claims []claim, filings *filingVerdicts) {
-	if !slices.ContainsFunc(claims, func(c claim) bool { return c.source.Migration != nil }) {
+	first := slices.IndexFunc(claims, func(c claim) bool { return c.source.Migration != nil })
+	if first < 0 {
 		return
 	}
 	inFiles := map[string]bool{}
+	var lists []*record
 	for _, c := range claims {
 		if c.source.Migration == nil {
-			inFiles[market.WithoutMarks(c.asName.ID)] = true
+			if inFiles[market.WithoutMarks(c.asName.ID)] = true; !c.portfolio && !slices.Contains(lists, c.source) {
+				lists = append(lists, c.source)
+			}
 		}
 	}
+	original := slices.IndexFunc(lists, claims[first].source.Migration.cameFrom)
 	for ofHolder := range runs(claims, func(c claim) int32 { return c.holder }) {
 		migrated := &ofHolder[0] // its source is the first of all
 		switch {
 		case migrated.source.Migration == nil:
 		case len(ofHolder) == 1 && inFiles[market.WithoutMarks(migrated.asName.ID)]: // schema 1 took two names for one
 			migrated.fate = &overridden
+		case original >= 0 && !migrated.portfolio && ofHolder[len(ofHolder)-1].source.Migration != nil:
+			for i := range ofHolder {
+				ofHolder[i].fate = &overridden
+			}
 		case len(ofHolder) > 1 && migrated.portfolio && !filings.whole[migrated.asName.ID]:
 			for i := range ofHolder {
 				if c := &ofHolder[i]; c.portfolio && c.source.Migration == nil {
@@ -126,7 +135,7 @@ func (h *holdingsMerge) giveWay(claims []claim, filings *filingVerdicts) {
 	}
 }
 
-var mayBeCounted = market.Cause{Text: "adds to a position that an earlier version stored, and may be in it already; load the original filing too"}
+var mayBeCounted = market.Cause{Loss: true, Text: "adds to a position that an earlier version stored, and may be in it already; load the original filing too"}
 
 func (c *claim) holderName() string {
 	if c.asName.Name != "" {

@@ -110,21 +110,23 @@ func (l *Ledger) Files(ctx context.Context) ([]string, error) {
 	return files, err
 }
 
-// named returns the sources that a user means by an id, a path or the end of one. The tables of one
-// workbook or zip go together, but a name that fits different files, or versions of one, is refused.
+// named returns the sources that a user means by an id, a path, the end of one, or a folder. The tables of
+// one workbook or zip go together, and so do a folder's that one command loaded. A name that fits more is refused.
 func named(records []*record, name string) ([]*record, error) {
 	full, _ := filepath.Abs(name) // without a working folder, the other tests remain
 	tail := string(filepath.Separator) + filepath.Clean(name)
+	inFolder := func(r *record) bool { return strings.HasPrefix(r.Path, full+string(filepath.Separator)) }
 	for _, fits := range []func(*record) bool{
 		func(r *record) bool { return r.ID == name },
 		func(r *record) bool { return r.Path == full || r.File == full },
 		func(r *record) bool { return strings.HasSuffix(r.Path, tail) || strings.HasSuffix(r.File, tail) },
+		inFolder,
 	} {
 		found := slices.DeleteFunc(slices.Clone(records), func(r *record) bool { return !fits(r) })
 		if len(found) == 0 {
 			continue
 		}
-		if slices.ContainsFunc(found, func(r *record) bool { return r.Path != found[0].Path || r.Command != found[0].Command }) {
+		if slices.ContainsFunc(found, func(r *record) bool { return r.Path != found[0].Path && !inFolder(r) || r.Command != found[0].Command }) {
 			return nil, several(name, found)
 		}
 		return found, nil

@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
+	"github.com/zeebo/xxh3"
 
 	"github.com/stakegraph/stakegraph/internal/parallel"
 	"github.com/stakegraph/stakegraph/market"
@@ -23,6 +24,7 @@ import (
 const (
 	sourcePrefix    = "source "    // then the source's id
 	pagePrefix      = "page "      // then the kind, the period and the source's id
+	versionPrefix   = "version "   // then a hash of a table's name, the digest of its bytes, and the source's id
 	unloadedPrefix  = "unloaded "  // then the id of a source that a schedule must not bring back
 	directoryPrefix = "directory " // then the number of the copy
 	holdersPrefix   = "holders "   // likewise
@@ -34,7 +36,17 @@ func pageKey(source *record, period market.Date) string {
 	return pageGroup{source.Kind, period}.prefix() + source.ID
 }
 
-func splitPageKey(key string) (prefix, id string) {
+// versionsOf starts the keys of the sources that were loaded under a table's name.
+func versionsOf(source *market.Source) string {
+	return fmt.Sprintf("%s%016x ", versionPrefix, xxh3.HashString(source.File))
+}
+
+// readingsOf starts the keys of those that have its bytes too.
+func readingsOf(source *market.Source) string { return versionsOf(source) + source.Digest + " " }
+
+func versionKey(source *record) string { return readingsOf(&source.Source) + source.ID }
+
+func splitKey(key string) (prefix, id string) {
 	end := strings.LastIndexByte(key, ' ') + 1
 	return key[:end], key[end:]
 }
@@ -63,7 +75,7 @@ func (c *Change) Update(ctx context.Context) (*Update, error) {
 	packers := map[string]func() ([]byte, error){}
 	for _, a := range c.arrivals {
 		if a.fresh {
-			u.Delete = append(u.Delete, unloadedPrefix+a.source.ID)
+			u.Delete, u.Put[versionKey(a.source)] = append(u.Delete, unloadedPrefix+a.source.ID), []byte(a.source.ID)
 			for _, p := range a.pages {
 				packers[pageKey(a.source, p.period)] = func() ([]byte, error) { return packRows(*p.Rows) }
 			}
@@ -73,7 +85,7 @@ func (c *Change) Update(ctx context.Context) (*Update, error) {
 		}
 	}
 	for _, r := range c.departures {
-		if u.Delete = append(u.Delete, sourcePrefix+r.ID); !c.rules.Scheduled {
+		if u.Delete = append(u.Delete, sourcePrefix+r.ID, versionKey(r)); !c.rules.Scheduled {
 			u.Put[unloadedPrefix+r.ID] = []byte(r.File)
 		}
 		for _, period := range r.Periods {
@@ -107,8 +119,8 @@ func (l *Ledger) Leftovers(keys []string) []string {
 		inUse[key] = inUse[key] || strings.HasPrefix(key, sourcePrefix) || strings.HasPrefix(key, unloadedPrefix)
 	}
 	return slices.DeleteFunc(slices.Clone(keys), func(key string) bool {
-		_, id := splitPageKey(key)
-		return inUse[key] || strings.HasPrefix(key, pagePrefix) && inUse[sourcePrefix+id]
+		_, id := splitKey(key)
+		return inUse[key] || (strings.HasPrefix(key, pagePrefix) || strings.HasPrefix(key, versionPrefix)) && inUse[sourcePrefix+id]
 	})
 }
 

@@ -13,13 +13,15 @@ import (
 // The codes of the ledger's warnings.
 const (
 	WarnFewShared    = "few-shared-codes"
+	WarnAddedClasses = "added-classes"
 	WarnOver100      = "over-100-percent"
 	WarnSimilarNames = "similar-names" // its cases are lines for an aliases file
 	WarnPriceJump    = "price-jump"
 	WarnNoReturns    = "no-returns"
 )
 
-// warn looks at the merged data, stored rows included, for what is suspect about the rows being loaded.
+// warn looks at the merged data, stored rows included, for what is suspect about the rows being loaded,
+// and for jumps in prices that an unload lays bare.
 func (c *Change) warn() {
 	c.Warnings.Add(WarnFewShared, "Files share few stock codes, so little will join; check that they are of one market and write codes alike", c.fewSharedCodes(), 0)
 	reports, holders := map[report]bool{}, map[string]bool{}
@@ -39,7 +41,9 @@ func (c *Change) warn() {
 	}
 	jumps, count, flat := c.suspectPrices()
 	c.Warnings.Add(WarnPriceJump, "Prices jump as at a split that is not adjusted for; prefer adjusted closes, and let a new file overlap the last by two days", jumps, count)
-	c.Warnings.Add(WarnNoReturns, "Stocks have a constant price or no positive one, and are left out of correlations", flat, 0)
+	if len(c.arrivals) > 0 {
+		c.Warnings.Add(WarnNoReturns, "Stocks have a constant price or no positive one, and are left out of correlations", flat, 0)
+	}
 }
 
 // incomingPages returns those of the arrivals of a kind, with their codes as they are merged.
@@ -50,6 +54,20 @@ func (c *Change) incomingPages(kind market.Kind) (pages []page) {
 		}
 	}
 	return c.Ledger.head.withFullCodes(pages)
+}
+
+// outgoingPages returns those of the departures of a kind.
+func (c *Change) outgoingPages(kind market.Kind) (pages []page) {
+	for _, source := range c.departures {
+		for _, period := range source.Periods {
+			for _, p := range c.base.pages[pageGroup{kind, period}] {
+				if p.source.ID == source.ID {
+					pages = append(pages, p)
+				}
+			}
+		}
+	}
+	return c.base.head.withFullCodes(pages)
 }
 
 // worstFirst describes the worst cases, by size and then in the order given.
@@ -112,7 +130,7 @@ func findJumps(stock int, closes []float64) (jumps []jump, flat bool) {
 
 func (c *Change) suspectPrices() (jumps []string, count int, flat []string) {
 	spans := map[string][2]market.Date{} // the first and last days of the sources that name each stock
-	for _, page := range c.incomingPages(market.KindPrices) {
+	for _, page := range append(c.incomingPages(market.KindPrices), c.outgoingPages(market.KindPrices)...) {
 		for _, stock := range page.Stocks {
 			span := spans[stock.ID]
 			spans[stock.ID] = [2]market.Date{min(cmp.Or(span[0], page.source.First), page.source.First), max(span[1], page.source.Last)}

@@ -19,7 +19,7 @@ func TestHoldingsRows(t *testing.T) {
 		{name: "two files with one row", files: files{"a.csv": header + "Oak,AA,10,5,A\n", "b.csv": "holder,stock,shares,value\nOak,AA,10,7\n"}, want: "oak AA 10 5 7"},
 		{name: "two files with a class each", files: files{"a.csv": header + "Oak,AA,10,5,A\n", "b.csv": header + "Oak,AA,4,2,H\n"}, want: "oak AA 14 7 -"},
 		{name: "two files that disagree", files: files{"a.csv": header + "Oak,AA,10,5,\n", "b.csv": header + "Oak,AA,12,6,\n"},
-			refusal: "b.csv:2: the holding of Oak in AA differs from the one at the same date in line 2 of a.csv"},
+			refusal: "b.csv:2: the holding of Oak in AA is 6% (12 shares) here, and 5% (10 shares) in line 2 of a.csv"},
 		{name: "a later announcement wins", files: one("ts_code,ann_date,end_date,holder_name,hold_amount\n600001.SH,20180402,20171231,Oak,12\n600001.SH,20180301,20171231,Oak,10\n"),
 			want: "oak 600001 2017-12-31 12 - -"},
 		{name: "ids tell namesakes apart", files: one("holder,holder_id,stock\n王明,7,AA\n王明,8.0,BB\n"), want: "id:7 AA - - -; id:8 BB - - -"},

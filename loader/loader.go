@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -32,16 +33,28 @@ func Read(ctx context.Context, paths []string, opts Options) (*Files, error) {
 	if err := opts.Validate(); err != nil {
 		return nil, err
 	}
-	paths, err := Expand(paths)
+	expanded, err := Expand(paths)
 	if err != nil {
 		return nil, err
 	}
-	sources, release, err := openAll(paths)
+	sources, release, err := openAll(expanded)
 	defer release()
 	if err != nil {
 		return nil, err
 	}
-	return read(ctx, sources, opts)
+	files, err := read(ctx, sources, opts)
+	if err != nil {
+		return nil, err
+	}
+	named := map[string]bool{}
+	for _, path := range paths {
+		full, _ := filepath.Abs(path) // reading has done so already
+		named[full] = true
+	}
+	for _, input := range files.Inputs {
+		input.Gathered = !named[input.Source.Path]
+	}
+	return files, nil
 }
 
 // openAll opens files and the members of archives. The caller must call release, even after an error.

@@ -34,4 +34,6 @@ type Input struct {
 	Source Source
 	Name   string // as the user gave it, for messages
 	Rows   *Rows
+	// Gathered says that the user did not name the file, but its folder or a glob.
+	Gathered bool
 }

@@ -172,19 +172,23 @@ func (w *Workspace) store(ctx context.Context, s *session, rules ledger.Rules, f
 	return withdrawOrphans(ctx, s.writer) // an unload may have been cut off before it did
 }
 
-// warnOfLoad logs what in the files could bend a result, with the worst few cases of each.
 func (w *Workspace) warnOfLoad(loaded *Loaded) {
-	const casesShown = 2
 	if loaded.Summary != nil {
-		for _, warning := range loaded.Warnings {
-			text := warning.Message + ": " + strings.Join(warning.Cases[:min(casesShown, len(warning.Cases))], "; ")
-			if warning.Count > casesShown {
-				text += fmt.Sprintf("; and %s more ('load --dry-run' lists them)", prose.Comma(warning.Count-casesShown))
-			}
-			w.log.Warn().Msg(prose.Printable(text))
-		}
+		w.logWarnings(loaded.Warnings, " ('load --dry-run' lists them)")
 	}
 	w.warn(loaded.Notes)
+}
+
+// logWarnings logs what in the data could bend a result, with the worst few cases of each, and a hint where there are more.
+func (w *Workspace) logWarnings(warnings market.Warnings, hint string) {
+	const casesShown = 2
+	for _, warning := range warnings {
+		text := warning.Message + ": " + strings.Join(warning.Cases[:min(casesShown, len(warning.Cases))], "; ")
+		if warning.Count > casesShown {
+			text += fmt.Sprintf("; and %s more%s", prose.Comma(warning.Count-casesShown), hint)
+		}
+		w.log.Warn().Msg(prose.Printable(text))
+	}
 }
 
 func (w *Workspace) loadRules() ledger.Rules {

@@ -48,6 +48,7 @@ func (w *Workspace) Unload(ctx context.Context, unload Unload) (*Unloaded, error
 	if err != nil {
 		return nil, err
 	}
+	w.logWarnings(done.Warnings, "")
 	w.warn(done.Notes)
 	return &Unloaded{done.Unloaded(), Changes{done.Effects, done.Written, done.Notes}}, nil
 }
