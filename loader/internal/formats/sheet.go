@@ -1,9 +1,12 @@
 package formats
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // readSheet fills the table with the sheet's rows. They are kept in memory, because a table is
@@ -14,12 +17,18 @@ func (b *workbook) readSheet(ctx context.Context, s sheet, t *Table) error {
 		return complain(b.name, 0, "the workbook is damaged: it lacks the sheet %q", s.name)
 	}
 	defer b.file.Pkg.Delete(s.part) // frees the XML before the next sheet's rows are added
-	notes, err := b.readNotes(ctx, t.Name, content)
-	if err != nil {
+	// Two passes over the XML take as long as one, side by side. The notes' refusals end the other, and come first.
+	var notes *sheetNotes
+	noting, untilRefused := errgroup.WithContext(ctx)
+	noting.Go(func() (err error) {
+		notes, err = b.readNotes(ctx, t.Name, content)
+		return err
+	})
+	rows, err := b.storedRows(untilRefused, t.Name, s)
+	if err := cmp.Or(noting.Wait(), err); err != nil {
 		return err
 	}
-	rows, err := b.readRows(ctx, t.Name, s, notes)
-	if err != nil {
+	if rows, err = b.applyNotes(t.Name, rows, notes); err != nil {
 		return err
 	}
 	const partRows = 4096
@@ -29,24 +38,36 @@ func (b *workbook) readSheet(ctx context.Context, s sheet, t *Table) error {
 	return t.readHead()
 }
 
-func (b *workbook) readRows(ctx context.Context, name string, s sheet, notes *sheetNotes) (rows []Row, err error) {
+// storedRows returns the rows that have cells, with their values as they are stored.
+func (b *workbook) storedRows(ctx context.Context, name string, s sheet) (rows []Row, err error) {
 	stream, err := b.file.Rows(s.name)
 	if err != nil {
 		return nil, complain(name, 0, "the sheet %q cannot be read: %v", s.name, err)
 	}
 	defer stream.Close()
-	rewrites := notes.rewrites
 	for line := 1; stream.Next() && ctx.Err() == nil; line++ {
 		cells, err := stream.Columns()
 		if err != nil {
 			return nil, unreadable(name, err)
 		}
-		// excelize gives an empty cell for a shared string that is missing.
-		if line == notes.lastShared.line && notes.lastShared.index >= len(b.file.SharedStrings.SI) {
-			return nil, damagedRow(name, line)
+		if len(cells) > 0 {
+			rows = append(rows, Row{line, cells})
 		}
-		for ; len(rewrites) > 0 && rewrites[0].line == line; rewrites = rewrites[1:] {
-			if cell := rewrites[0]; cell.column < len(cells) {
+	}
+	return rows, cmp.Or(ctx.Err(), unreadable(name, stream.Error()))
+}
+
+// applyNotes turns stored rows into those of a table.
+func (b *workbook) applyNotes(name string, stored []Row, notes *sheetNotes) ([]Row, error) {
+	// excelize gives an empty cell for a shared string that is missing.
+	if last := notes.lastShared; last.line > 0 && last.index >= len(b.file.SharedStrings.SI) {
+		return nil, damagedRow(name, last.line)
+	}
+	rows, rewrites := stored[:0], notes.rewrites
+	for _, row := range stored {
+		cells := row.Cells
+		for ; len(rewrites) > 0 && rewrites[0].line <= row.Line; rewrites = rewrites[1:] {
+			if cell := rewrites[0]; cell.line == row.Line && cell.column < len(cells) {
 				cells[cell.column] = cell.rewrite(strings.TrimSpace(cells[cell.column]))
 			}
 		}
@@ -56,20 +77,14 @@ func (b *workbook) readRows(ctx context.Context, name string, s sheet, notes *sh
 			size += len(cells[column])
 		}
 		if size > MaxRowBytes {
-			return nil, tooLong(name, line)
+			return nil, tooLong(name, row.Line)
 		}
 		for len(cells) > 0 && cells[len(cells)-1] == "" {
 			cells = cells[:len(cells)-1]
 		}
 		if len(cells) > 0 {
-			rows = append(rows, Row{line, cells})
+			rows = append(rows, Row{row.Line, cells})
 		}
-	}
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	if err := stream.Error(); err != nil {
-		return nil, unreadable(name, err)
 	}
 	return rows, b.fillMerges(name, rows, notes.merges)
 }
