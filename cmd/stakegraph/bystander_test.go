@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/stakegraph/stakegraph/cypher"
+	"github.com/stakegraph/stakegraph/graphdb/local"
 	"github.com/stakegraph/stakegraph/internal/neotest"
 	"github.com/stakegraph/stakegraph/internal/suite"
 )
@@ -60,5 +61,30 @@ func TestEveryCommandLeavesBystandersAlone(t *testing.T) {
 	for _, line := range append(lines, "unload other/holdings-2024-12-31.csv other/prices.csv", "load --force in", "run") {
 		u.run(line)
 		require.Equal(t, want, neotest.Bystanders(t, server), line)
+	}
+}
+
+// Version 1 marked nothing as its own, so the upgrade has to tell its nodes from the others.
+func TestBystandersInAGraphOfVersion1OutliveItsUpgrade(t *testing.T) {
+	suite.Long(t)
+	neotest.RequireJava(t)
+	u := withStored(t, "1")
+	neotest.StopAfter(t, u.path(".stakegraph"))
+	server := func() local.Server {
+		found, running := local.Running(u.path(".stakegraph"))
+		require.True(t, running)
+		return found
+	}
+	u.run("db restore stored/graph.dump")
+	u.run("db start")
+	neotest.AddBystanders(t, server())
+	want := neotest.Bystanders(t, server())
+	u.write("later.csv", "holder,stock,date,percent\nOwner 0,S00,2025-03-31,60\nNewcomer,S01,2025-03-31,5\n")
+	for _, line := range []string{
+		"status", "load --accept-small later.csv", "run", "unload later.csv", "enrich --all-dates", "run --force", "report", "export",
+		"db backup again.dump", "db restore --replace again.dump", "unload --force schema1-holdings schema1-prices",
+	} {
+		u.run(line)
+		require.Equal(t, want, neotest.Bystanders(t, server()), line)
 	}
 }
