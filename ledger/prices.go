@@ -30,8 +30,9 @@ type panel struct {
 	stocks   *census
 	sources  []*record // in the order of filling
 	firstDay market.Date
-	dayAt    []int32    // by days since the first
-	origins  [][]origin // beside the closes
+	dayAt    []int32             // by days since the first
+	origins  [][]origin          // beside the closes
+	slack    map[int32][]float64 // likewise, for the stocks that have been rescaled
 	// disputes has the closes on which sources differ, each with every source's quote in the order of loading.
 	disputes map[cell][]quote
 }
@@ -49,6 +50,19 @@ type quote struct {
 	origin
 	day, line int32
 	close     float64
+	slack     float64 // how far rounding may have put it out, if it has been rescaled
+}
+
+// agrees reports whether two quotes may be of one close.
+func (q quote) agrees(other quote) bool {
+	return sameClose(q.close, other.close) || math.Abs(q.close-other.close) <= q.slack+other.slack
+}
+
+func (q quote) String() string {
+	if q.slack > 0 {
+		return fmt.Sprintf("%.6g (as rescaled)", q.close)
+	}
+	return fmt.Sprint(q.close)
 }
 
 // mergePrices fills a panel with the sources in the order of their last days, whatever the order of
@@ -60,7 +74,7 @@ func (m *merger) mergePrices(pages []page) error {
 		return cmp.Or(cmp.Compare(x.Last, y.Last), cmp.Compare(y.Replaces, x.Replaces), cmp.Compare(x.First, y.First), strings.Compare(x.ID, y.ID))
 	})
 	m.differing = map[market.Date]bool{}
-	p := &panel{merger: m, pages: pages, stocks: newCensus(pages, stocksOf), disputes: map[cell][]quote{}}
+	p := &panel{merger: m, pages: pages, stocks: newCensus(pages, stocksOf), slack: map[int32][]float64{}, disputes: map[cell][]quote{}}
 	if p.numberDays(); len(p.Days) == 0 {
 		m.data.Prices = market.Prices{}
 		return nil
@@ -129,7 +143,7 @@ func (p *panel) fill(first int, pages []page) {
 			if at := p.cellOf(first+i, row); math.IsNaN(p.Closes[at.stock][at.day]) {
 				p.Closes[at.stock][at.day], p.origins[at.stock][at.day] = price, from
 			} else {
-				overlaps[at.stock] = append(overlaps[at.stock], quote{from, at.day, page.Line[row], price})
+				overlaps[at.stock] = append(overlaps[at.stock], quote{origin: from, day: at.day, line: page.Line[row], close: price})
 			}
 		}
 		for own := range page.Stocks {
@@ -146,11 +160,21 @@ func (p *panel) fill(first int, pages []page) {
 
 // held returns the quote that a cell has.
 func (p *panel) held(at cell) quote {
-	return quote{origin: p.origins[at.stock][at.day], day: at.day, close: p.Closes[at.stock][at.day]}
+	q := quote{origin: p.origins[at.stock][at.day], day: at.day, close: p.Closes[at.stock][at.day]}
+	if slack := p.slack[at.stock]; slack != nil {
+		q.slack = slack[at.day]
+	}
+	return q
 }
 
 func (p *panel) set(stock int32, q quote) {
 	p.Closes[stock][q.day], p.origins[stock][q.day] = q.close, q.origin
+	if p.slack[stock] == nil && q.slack > 0 {
+		p.slack[stock] = make([]float64, len(p.Days))
+	}
+	if slack := p.slack[stock]; slack != nil {
+		slack[q.day] = q.slack
+	}
 }
 
 func (p *panel) byLoading(a, b quote) int { return byOrder(p.sources[a.source], p.sources[b.source]) }
@@ -165,7 +189,7 @@ func sameClose(a, b float64) bool {
 func (p *panel) meet(stock int32, q quote, wide bool) {
 	at := cell{stock, q.day}
 	held := p.held(at)
-	if p.disputes[at] == nil && sameClose(held.close, q.close) {
+	if p.disputes[at] == nil && held.agrees(q) {
 		if !wide {
 			p.count(place{p.sources[q.source], q.line}, market.Repeated)
 		}
@@ -174,7 +198,10 @@ func (p *panel) meet(stock int32, q quote, wide bool) {
 			earlier, later = q, held
 		}
 		if !p.sources[later.source].replaces(p.sources[earlier.source]) {
-			later.close, later.adjusted = finer(held.close, q.close), held.adjusted || q.adjusted
+			later.close, later.slack, later.adjusted = finer(held.close, q.close), 0, held.adjusted || q.adjusted
+			if held.slack > 0 { // its many digits are no sign of precision
+				later.close = q.close
+			}
 		}
 		p.set(stock, later)
 		return
@@ -192,7 +219,7 @@ func (p *panel) settleDisputes() {
 		quotes := p.disputes[at]
 		for i, later := range quotes[1:] {
 			earlier := quotes[i]
-			if !sameClose(earlier.close, later.close) && (p.arrivals[p.sources[earlier.source]] != nil || !p.isStored(at, later.close)) {
+			if !earlier.agrees(later) && (p.arrivals[p.sources[earlier.source]] != nil || !p.isStored(at, later.close)) {
 				p.contradictQuote(at, later, earlier, "")
 			}
 		}
@@ -208,7 +235,7 @@ func (p *panel) countOverridden() {
 		}
 		for row, price := range page.Column(market.ColumnClose).Floats {
 			at := p.cellOf(i, row)
-			lost := func(q quote) bool { return p.sources[q.source] == page.source && !sameClose(q.close, p.held(at).close) }
+			lost := func(q quote) bool { return p.sources[q.source] == page.source && !q.agrees(p.held(at)) }
 			if !math.IsNaN(price) && slices.ContainsFunc(p.disputes[at], lost) {
 				p.count(place{page.source, page.Line[row]}, overridden)
 			}
@@ -232,7 +259,7 @@ func (p *panel) contradictQuote(at cell, winner, loser quote, why string) {
 		return
 	}
 	p.contradict(p.placeOf(at, winner), p.placeOf(at, loser), func() string {
-		return fmt.Sprintf("%s%s closes at %g on %s here, and at %g", why, p.Stocks[at.stock], winner.close, p.Days[at.day], loser.close)
+		return fmt.Sprintf("%s%s closes at %s on %s here, and at %s", why, p.Stocks[at.stock], winner, p.Days[at.day], loser)
 	})
 }
 

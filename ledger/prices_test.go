@@ -2,6 +2,8 @@ package ledger_test
 
 import (
 	"fmt"
+	"math/rand/v2"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -113,6 +115,37 @@ func TestARebasingAllowsForTheVendorsRounding(t *testing.T) {
 	state := inEveryOrder(t, market.Ask, tables(t, series(t, "2024-05-06", 30, 31.07, 32.11, 31.55), series(t, "2024-05-07", 10.36, 10.70, 10.52, 10.61)))
 	require.InDelta(t, 10, number(state["close TMB 2024-05-06"]), 0.01)
 	require.Contains(t, history(state), " 10.36 10.7 10.52 10.61")
+}
+
+func TestAFreshDownloadAgreesWithAHistoryThatWasRebasedManyTimes(t *testing.T) {
+	forSeeds(t, func(t *testing.T, rng *rand.Rand) {
+		const days, step = 42, 8
+		truth, places := []float64{5 + 20*rng.Float64()}, 2+rng.IntN(3)
+		for len(truth) < days {
+			truth = append(truth, truth[len(truth)-1]*(1+0.03*rng.NormFloat64()))
+		}
+		download := func(from, to int, basis float64) string {
+			var prices []any
+			for _, price := range truth[from:to] {
+				prices = append(prices, strconv.FormatFloat(price*basis, 'f', places, 64))
+			}
+			return series(t, (date(t, "2023-12-10") + market.Date(from)).String(), prices...)
+		}
+		texts, basis := []string{download(0, days, 1)}, 1.0
+		for to := days; to > step; to -= step {
+			texts, basis = append(texts, download(to-step-2, to, basis)), basis*(1.02+rng.Float64())
+		}
+		inputs := tables(t, texts...)
+		want := history(inEveryOrder(t, market.Ask, inputs[:1]))
+		for _, commands := range [][][]*market.Input{{inputs}, {inputs[1:], inputs[:1]}, {inputs[:1], inputs[1:]}} {
+			s := newStore(t)
+			for _, command := range commands {
+				_, err := s.try(market.Ask, command)
+				require.NoError(t, err)
+			}
+			require.Equal(t, want, history(s.graph))
+		}
+	})
 }
 
 func TestOneRatioBetweenFilesThatEndOnTheSameDayNeedsAMode(t *testing.T) {

@@ -35,7 +35,7 @@ func (p *panel) rebase(stock int32, overlap []quote) {
 	ratio, found := oneRatio(theirs, ours, loadedLater)
 	if !found {
 		for i, q := range ours {
-			if !sameClose(q.close, theirs[i].close) {
+			if !q.agrees(theirs[i]) {
 				p.differing[periodOf(market.KindPrices, p.Days[q.day])] = true
 			}
 		}
@@ -55,12 +55,12 @@ func (p *panel) rebase(stock int32, overlap []quote) {
 	}
 	if yields {
 		ratio = 1 / ratio
-		p.rescale(stock, ratio, func(q quote) bool { return q.source == overlap[0].source })
+		p.rescale(stock, scalingBy(ratio, theirs, ours), func(q quote) bool { return q.source == overlap[0].source })
 		for i := range overlap {
 			overlap[i].close = p.reference(cell{stock, overlap[i].day}, source).close
 		}
 	} else {
-		p.rescale(stock, ratio, func(q quote) bool { return q.source != overlap[0].source && !corrects(q) })
+		p.rescale(stock, scalingBy(ratio, theirs, ours), func(q quote) bool { return q.source != overlap[0].source && !corrects(q) })
 		for i, q := range ours {
 			p.correct(cell{stock, q.day}, theirs[i].source, q.close)
 		}
@@ -82,18 +82,34 @@ func (p *panel) reference(at cell, source *record) quote {
 	return quotes[max(0, later-1)]
 }
 
+// scalingBy returns a function that multiplies a close by a ratio that was found between some old and fresh
+// closes. The result has the error of the close's own rounding, and that of the ratio, which rests on rounded closes.
+func scalingBy(ratio float64, old, fresh []quote) func(quote) quote {
+	rounding, relative := max(lastDecimal(fresh), lastDecimal(old))/2, 0.0
+	for i, q := range fresh {
+		if q.close > 0 && old[i].close > 0 {
+			relative = max(relative, rounding/q.close+(rounding+old[i].slack)/old[i].close)
+		}
+	}
+	return func(q quote) quote {
+		q.close *= ratio
+		q.slack = (q.slack+rounding)*ratio + rounding + math.Abs(q.close)*relative
+		return q
+	}
+}
+
 // rescale multiplies some of a stock's closes. A correction that was loaded after the source being
 // added was made to the history as rebased, and stays as it is.
-func (p *panel) rescale(stock int32, ratio float64, chosen func(quote) bool) {
+func (p *panel) rescale(stock int32, scaled func(quote) quote, chosen func(quote) bool) {
 	command := p.sources[len(p.sources)-1].Command
 	for day := range int32(len(p.Days)) {
 		at := cell{stock, day}
-		if chosen(p.held(at)) {
-			p.Closes[stock][day] *= ratio
+		if held := p.held(at); !math.IsNaN(held.close) && chosen(held) {
+			p.set(stock, scaled(held))
 		}
 		for i, q := range p.disputes[at] {
 			if chosen(q) && (i == 0 || p.sources[q.source].Command <= command) {
-				p.disputes[at][i].close *= ratio
+				p.disputes[at][i] = scaled(q)
 			}
 		}
 	}
@@ -101,10 +117,10 @@ func (p *panel) rescale(stock int32, ratio float64, chosen func(quote) bool) {
 
 // correct replaces a source's rescaled close by the exact one, which has no error of rounding.
 func (p *panel) correct(at cell, source int32, price float64) {
-	p.Closes[at.stock][at.day] = price
+	p.set(at.stock, quote{origin: p.origins[at.stock][at.day], day: at.day, close: price})
 	for i, q := range p.disputes[at] {
 		if q.source == source {
-			p.disputes[at][i].close = price
+			p.disputes[at][i].close, p.disputes[at][i].slack = price, 0
 		}
 	}
 }
@@ -116,7 +132,7 @@ func oneRatio(old, fresh []quote, newer bool) (ratio float64, found bool) {
 	var ratios []float64
 	differing := 0
 	for i, q := range fresh {
-		if !sameClose(q.close, old[i].close) {
+		if !q.agrees(old[i]) {
 			differing++
 		}
 		if q.close > 0 && old[i].close > 0 {
@@ -130,7 +146,7 @@ func oneRatio(old, fresh []quote, newer bool) (ratio float64, found bool) {
 	ratio, unit := ratios[len(ratios)/2], max(lastDecimal(fresh), lastDecimal(old))
 	fits := func(ratio float64) bool {
 		for i, q := range fresh {
-			if math.Abs(q.close-ratio*old[i].close) > unit*(1+ratio)+1e-6*math.Abs(q.close) {
+			if math.Abs(q.close-ratio*old[i].close) > unit*(1+ratio)+ratio*old[i].slack+1e-6*math.Abs(q.close) {
 				return false
 			}
 		}
