@@ -85,6 +85,10 @@ func TestOnlyAFileThatGrewAndIsAcceptedTakesThePlaceOfAnother(t *testing.T) {
 	u.put("in/today.csv", heldHeader+"Oak,TMB,2024-09-30,7\nElm,TMB,2024-09-30,1\nAsh,TMB,2024-09-30,2\n")
 	p.awaitLog(t, "new or changed files", 3)
 	require.Equal(t, []any{int64(2), int64(3)}, sources(), "a longer file with other rows is added")
+
+	u.put("in/today.csv", first)
+	p.awaitLog(t, "new or changed files", 4)
+	require.NotContains(t, p.stderr.String(), "was unloaded", "only what a person unloads is kept out")
 	require.NoError(t, p.Process.Signal(syscall.SIGTERM))
 	require.Zero(t, p.wait(), &p.stderr)
 }

@@ -162,9 +162,9 @@ func TestWorkersSendHeartbeatsWellWithinTheTimeout(t *testing.T) {
 	var last time.Time
 	inARow := 0
 	eventually(t, func() bool {
-		described, err := temporal.DescribeWorkflowExecution(t.Context(), strings.Fields(rest)[0], "")
+		described, err := temporal.DescribeWorkflow(t.Context(), strings.Fields(rest)[0], "")
 		require.NoError(t, err)
-		for _, pending := range described.GetPendingActivities() {
+		for _, pending := range described.RawResponse.GetPendingActivities() {
 			if beat := pending.GetLastHeartbeatTime().AsTime(); pending.GetActivityType().GetName() == "Hold" && beat.After(last) {
 				if inARow++; beat.Sub(last) >= timeout/2 {
 					inARow = 0
