@@ -88,11 +88,13 @@ func gatherFilings(claims []claim) {
 
 // lotsOf sorts the claims of one source, and returns their lots.
 func lotsOf(claims []claim) (lots []lot) {
-	slices.SortStableFunc(claims, func(a, b claim) int { return cmp.Or(strings.Compare(a.class.key, b.class.key), a.compare(b.amounts)) })
+	slices.SortStableFunc(claims, func(a, b claim) int {
+		return cmp.Or(strings.Compare(a.class.key, b.class.key), a.compare(b.amounts), strings.Compare(a.class.name, b.class.name))
+	})
 	for ofClass := range runs(claims, func(c claim) string { return c.class.key }) {
 		l := lot{amounts: noAmounts(), class: ofClass[0].class, source: ofClass[0].source.ID}
 		for i := range ofClass {
-			if c := &ofClass[i]; i > 0 && !c.portfolio && c.compare(ofClass[i-1].amounts) == 0 {
+			if c := &ofClass[i]; i > 0 && !c.portfolio && c.compare(ofClass[i-1].amounts) == 0 && c.class == ofClass[i-1].class {
 				c.fate = &market.Repeated
 			} else {
 				l.amounts, l.claims, l.source = l.plus(c.amounts), append(l.claims, c), min(l.source, c.source.ID)
@@ -146,7 +148,7 @@ func (h *holdingsMerge) restate(held *position, stated []lot) {
 	switch {
 	case len(held.lots) == 0:
 		held.lots = stated
-	case len(held.lots) == 1 && len(stated) == 1 && held.lots[0].class.overlaps(stated[0].class):
+	case len(held.lots) == 1 && len(stated) == 1 && (held.lots[0].class.key == "" || stated[0].class.key == ""):
 		held.lots[0] = h.reconcile(held.lots[0], stated[0])
 	case (len(held.lots) == 1) != (len(stated) == 1) && h.restateWhole(held, stated):
 	default: // class by class: under the same name, or else under another name with the same amounts
@@ -156,7 +158,7 @@ func (h *holdingsMerge) restate(held *position, stated []lot) {
 			if at < 0 {
 				at = slices.IndexFunc(held.lots[:known], func(old lot) bool {
 					named := slices.ContainsFunc(stated, func(other lot) bool { return other.class.key == old.class.key })
-					return !named && (old.class.sharesAName(l.class) || sameLot(old.class, l.class, old.amounts, l.amounts, max(len(old.claims), len(l.claims))))
+					return !named && (old.restates(l) || l.restates(old) || sameLot(old.class, l.class, old.amounts, l.amounts, max(len(old.claims), len(l.claims))))
 				})
 			}
 			if at >= 0 {
@@ -195,7 +197,7 @@ func (h *holdingsMerge) restateWhole(held *position, stated []lot) bool {
 		held.lots, held.whole = several, held.whole.with(one.amounts, finer)
 		held.lots[0].source = min(held.lots[0].source, one.source)
 		one.setFate(&market.Repeated)
-	case slices.ContainsFunc(several, func(l lot) bool { return hasClass && !one.class.sharesAName(l.class) }):
+	case slices.ContainsFunc(several, func(l lot) bool { return hasClass && !one.restates(l) }):
 		return false // it is a further class
 	default: // it names no class, or all of them, and so is a total, but another one
 		earlier := sumOf(held.lots)

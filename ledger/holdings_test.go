@@ -30,10 +30,13 @@ func TestRowsOfOneHoldingInSeveralFiles(t *testing.T) {
 		"classes of equal amounts": {[][]string{{withClass, "A,100,5"}, {withClass, "H,100,5"}}, "200 shares 10%"},
 		"two words for one class":  {[][]string{{withClass, "Common,100,5"}, {withClass, "Ordinary,100,5"}}, "100 shares 5%"},
 		"classes in another order": {[][]string{{withClass, `"A,H",100,5`}, {withClass, `"H股,A股",100,5`}}, "100 shares 5%"},
+		"a list below its part":    {[][]string{{withClass, "A,400,40"}, {withClass, `"A,H",100,10`}}, "500 shares 50%"},
+		"two wordings in one file": {[][]string{{withClass, "Class A,100,5", "Series A,100,5"}}, "200 shares 10%"},
 		"words that complete":      {[][]string{{withClass, "Common,,5"}, {withClass, "Ordinary Shares,100,"}, {withClass, "Common,100,5"}}, "100 shares 5%"},
 		"a total beside its parts": {[][]string{{stakes, "40"}, {withClass, "A,620,31", "H,180,9"}}, "800 shares 40%"},
 		"the later announcement":   {[][]string{{withNotices, "2025-02-03,,21"}, {withNotices, "2025-05-06,,34"}}, "34%"},
 		"announcements by class":   {[][]string{{withNotices, "2025-02-03,A,21"}, {withNotices, "2025-05-06,H,9"}}, "30%"},
+		"announcements by rights":  {[][]string{{withNotices, "2025-02-03,Common,21"}, {withNotices, "2025-05-06,Preferred,9"}}, "30%"},
 		"a class that is renamed":  {[][]string{{withNotices, "2025-02-03,Restricted,21"}, {withNotices, "2025-05-06,Tradable,22"}}, "22%"},
 		"the finer rounding":       {[][]string{{stakes, "8.15"}, {stakes, "8.153"}}, "8.153%"},
 		"columns complete":         {[][]string{{stakes, "8"}, {"holder,stock,date,shares", "160"}}, "160 shares 8%"},
@@ -55,6 +58,8 @@ func TestACorrectionThatWordsTheClassDifferentlyIsNotAdded(t *testing.T) {
 	for _, words := range [][2]string{
 		{"A", "Class A"}, {"CL A COM", "A shares"}, {"流通A股", "人民币普通股"}, {"Ｈ股", "境外上市外资股"}, {"Common Stock", "Ordinary"},
 		{"无限售条件流通股", "流通股"}, {"限售流通A股", "Restricted A"}, {"流通A股", `"流通A股,流通受限股份"`},
+		{"无限售流通股", "流通A股"}, {"人民币普通股(A股)", "A股"}, {"COM NEW", `"Common Stock, $0.01 par value"`}, {"PFD", "Preferred"}, {"ORD 25P", "普通株式"},
+		{`"Common Stock, Class A"`, `"Class A Common Stock, par value $0.01 per share"`},
 	} {
 		for _, mode := range []market.Mode{market.Merge, market.Replace} {
 			s, inputs := newStore(t), tables(t, oak+words[0]+",400,40", oak+words[1]+",410,41")
@@ -69,12 +74,28 @@ func TestACorrectionThatWordsTheClassDifferentlyIsNotAdded(t *testing.T) {
 
 func TestClassesThatMayBeOneAreAddedWithAWarning(t *testing.T) {
 	const oak = withClass + "; Oak,TMB,2024-09-30,"
-	for words, doubts := range map[[2]string]int{{"A", "H"}: 0, {"Common", "Preferred"}: 1, {"流通A股", "限售流通A股"}: 1, {"Common", "Class A"}: 1} {
+	for words, doubts := range map[[2]string]int{{"A", "H"}: 0, {"Common", "Preferred"}: 0, {"流通A股", "限售流通A股"}: 1, {"Common", "Class A"}: 1} {
 		s := newStore(t)
 		change, err := s.try(market.Ask, tables(t, oak+words[0]+",400,40", oak+words[1]+",90,9"))
 		require.NoError(t, err)
 		require.Equal(t, facts{"TMB oak": "490 shares 49%"}, s.snapshot.of("holds"), words)
 		require.Len(t, change.Warnings.Cases(ledger.WarnAddedClasses), doubts, words)
+	}
+}
+
+func TestClassesThatAreSurelyTwoAreAddedWhateverTheirAmounts(t *testing.T) {
+	const oak = withClass + "; Oak,TMB,2024-09-30,"
+	for _, words := range [][2]string{
+		{`"Common Stock, Class A"`, `"Common Stock, Class B"`}, {`"Common Stock, no par value"`, `"Preferred Stock, no par value"`},
+		{"Voting", "Non-Voting"}, {"Series A-1 Preferred", "Series A-2 Preferred"}, {"Series A Preferred", "Class A Common"},
+		{`"国有法人股,流通A股"`, `"国有法人股,流通H股"`},
+	} {
+		s := newStore(t)
+		for _, input := range tables(t, oak+words[0]+",300,30", oak+words[1]+",300,30") {
+			_, err := s.try(market.Replace, []*market.Input{input})
+			require.NoError(t, err)
+		}
+		require.Equal(t, facts{"TMB oak": "600 shares 60%"}, s.snapshot.of("holds"), words)
 	}
 }
 

@@ -101,12 +101,15 @@ func (c *Change) admit(ctx context.Context, inputs []*market.Input) error {
 	return nil
 }
 
+// isNamed reports whether a person chose the input's file itself, and not its folder.
+func (c *Change) isNamed(input *market.Input) bool { return !input.Gathered && !c.rules.Scheduled }
+
 // staying returns the known inputs that a mode does not make win again, since that would undo later
 // corrections: those that nobody named, unless their file has had other bytes in between.
 func (c *Change) staying(ctx context.Context, inputs []*market.Input, known map[string]*record) (map[*market.Input]bool, error) {
 	staying, prefixes := map[*market.Input]bool{}, map[string]bool{}
 	for _, input := range inputs {
-		if known[input.Source.ID] != nil && c.rules.Mode != market.Ask && (input.Gathered || c.rules.Scheduled) {
+		if known[input.Source.ID] != nil && c.rules.Mode != market.Ask && !c.isNamed(input) {
 			staying[input], prefixes[versionsOf(&input.Source)] = true, true
 		}
 	}
@@ -161,8 +164,10 @@ func (c *Change) arrive(input *market.Input, known *record, command int64, mayMo
 	if a.changed = a.fresh || mayMove && c.rules.Mode != market.Ask; a.changed {
 		c.Ledger.head.NextOrder++
 		r.Order, r.Command, r.Mode, r.LoadedAt = c.Ledger.head.NextOrder, command, c.rules.Mode, c.rules.Now
-		if r.Mode == market.Replace {
-			r.Replaces = command
+		if r.Corrects = 0; r.Mode == market.Replace {
+			if r.Replaces = command; c.isNamed(input) {
+				r.Corrects = command
+			}
 		}
 	}
 	if c.rules.AcceptSmall && r.Kind == market.KindHoldings && !r.AcceptSmall {

@@ -126,6 +126,8 @@ func TestAMigratedReportGivesWayWholeToItsFile(t *testing.T) {
 	require.Equal(t, facts{"TMB oak": "10%", "TMB fir": "20%", "UMB elm": "5%"}, s.snapshot.of("holds"))
 	s.unload(path)
 	require.Equal(t, before, s.state())
+	s.load(market.Merge, path)
+	require.Equal(t, "20%", s.snapshot["holds TMB elm"], "merge keeps what a file omits")
 }
 
 // The file may have been overwritten since, or another may have corrected it.

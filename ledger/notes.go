@@ -20,7 +20,7 @@ func (c *Change) noteArrivals(ctx context.Context) error {
 		return ""
 	})
 	c.noteFirst(func(a *arrival) string {
-		if !a.input.Gathered && !c.rules.Scheduled && filepath.Base(a.source.Path) != filepath.Base(a.input.Source.Path) {
+		if c.isNamed(a.input) && filepath.Base(a.source.Path) != filepath.Base(a.input.Source.Path) {
 			return fmt.Sprintf("%s is a copy of %s, and is known by that name.", a.input.Name, a.source.File)
 		}
 		return ""

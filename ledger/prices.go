@@ -26,13 +26,14 @@ func checkPriceCells(stocks, days int) error {
 type panel struct {
 	*merger
 	market.Prices
-	pages    []page
-	stocks   *census
-	sources  []*record // in the order of filling
-	firstDay market.Date
-	dayAt    []int32             // by days since the first
-	origins  [][]origin          // beside the closes
-	slack    map[int32][]float64 // likewise, for the stocks that have been rescaled
+	pages     []page
+	stocks    *census
+	sources   []*record // in the order of filling
+	firstDay  market.Date
+	dayAt     []int32             // by days since the first
+	origins   [][]origin          // beside the closes
+	slack     map[int32][]float64 // likewise, for the stocks that have been rescaled
+	corrected []string            // the stocks whose closes an arrival corrects by one ratio
 	// disputes has the closes on which sources differ, each with every source's quote in the order of loading.
 	disputes map[cell][]quote
 }
@@ -67,11 +68,11 @@ func (q quote) String() string {
 
 // mergePrices fills a panel with the sources in the order of their last days, whatever the order of
 // loading, so that the one that reaches the latest day sets the basis of a history that was rebased. Of those
-// that end on the same day, one that replaces comes first, so that the closes that it replaces set no basis.
+// that end on the same day, a correction comes first, so that the closes that it replaces set no basis.
 func (m *merger) mergePrices(pages []page) error {
 	slices.SortStableFunc(pages, func(a, b page) int {
 		x, y := a.source, b.source
-		return cmp.Or(cmp.Compare(x.Last, y.Last), cmp.Compare(y.Replaces, x.Replaces), cmp.Compare(x.First, y.First), strings.Compare(x.ID, y.ID))
+		return cmp.Or(cmp.Compare(x.Last, y.Last), cmp.Compare(y.Corrects, x.Corrects), cmp.Compare(x.First, y.First), strings.Compare(x.ID, y.ID))
 	})
 	m.differing = map[market.Date]bool{}
 	p := &panel{merger: m, pages: pages, stocks: newCensus(pages, stocksOf), slack: map[int32][]float64{}, disputes: map[cell][]quote{}}
@@ -94,6 +95,7 @@ func (m *merger) mergePrices(pages []page) error {
 	p.settleDisputes()
 	p.countOverridden()
 	p.dropReplacedByBlanks()
+	p.noteCorrections()
 	p.finish()
 	return nil
 }

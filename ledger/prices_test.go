@@ -183,8 +183,32 @@ func TestReplaceCorrectsTheNewestDaysAlone(t *testing.T) {
 		s := newStore(t)
 		s.load(market.Ask, s.series("history.csv", "2024-05-06", earlier...))
 		s.load(market.Ask, s.series("cents.csv", "2024-05-08", 10300, 10400, 10500))
-		s.load(market.Replace, s.series("fix.csv", "2024-05-08", 103, 104, 105))
+		change := s.load(market.Replace, s.series("fix.csv", "2024-05-08", 103, 104, 105))
 		require.Equal(t, "100 101 103 104 105", history(s.graph))
+		require.Contains(t, change.Notes[0], "a correction of those days alone")
+	}
+}
+
+// A schedule gives its mode to every file, so that says nothing about one ratio.
+func TestAScheduleThatReplacesStillRebases(t *testing.T) {
+	before := series(t, "2024-05-06", 100, 102, 104, 106)
+	for want, texts := range map[string][]string{
+		"50 51 52 53 54": {series(t, "2024-05-08", 52, 53, 54), before}, // a history that comes late
+		"50 51 52 53":    {before, series(t, "2024-05-08", 52, 53)},     // the same last day after a split
+	} {
+		for _, scheduled := range []bool{true, false} {
+			s, inputs := newStore(t), tables(t, texts...)
+			s.rules.Scheduled = scheduled
+			for _, input := range inputs {
+				_, err := s.try(market.Replace, []*market.Input{input})
+				require.NoError(t, err)
+			}
+			if !scheduled { // as the load's note advises
+				_, err := s.try(market.Merge, inputs[1:])
+				require.NoError(t, err)
+			}
+			require.Equal(t, want, history(s.graph))
+		}
 	}
 }
 

@@ -259,7 +259,9 @@ func TestRebasingsAndCorrectionsAcrossYearsCanBeUnloaded(t *testing.T) {
 					text += fmt.Sprintf("; %s,%s,%s", days[day], stock, price)
 				}
 			}
-			commands = append(commands, command{anyMode(rng), tables(t, text)})
+			inputs := tables(t, text)
+			inputs[0].Gathered = rng.IntN(3) == 0
+			commands = append(commands, command{anyMode(rng), inputs})
 		}
 		checkUnloading(t, rng, commands)
 	})

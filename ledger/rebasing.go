@@ -23,13 +23,18 @@ type rebasing struct {
 func (p *panel) rebase(stock int32, overlap []quote) {
 	source := p.sources[overlap[0].source]
 	// Closes that were loaded to replace this source's, and reach no later day, are a correction even by one ratio.
-	corrects := func(q quote) bool { return p.sources[q.source].replaces(source) }
-	var theirs, ours []quote
+	corrects := func(q quote) bool { return source.Order < p.sources[q.source].Corrects }
+	var theirs, ours, corrections, corrected []quote
 	slices.SortStableFunc(overlap, func(a, b quote) int { return int(a.day - b.day) })
 	for ofDay := range runs(overlap, func(q quote) int32 { return q.day }) { // a row that is repeated is still one day
 		if held := p.reference(cell{stock, ofDay[0].day}, source); held.source != ofDay[0].source && !corrects(held) {
 			theirs, ours = append(theirs, held), append(ours, ofDay[0])
+		} else if corrects(held) && p.arrivals[p.sources[held.source]] != nil {
+			corrections, corrected = append(corrections, held), append(corrected, ofDay[0])
 		}
+	}
+	if _, found := oneRatio(corrected, corrections, true); found {
+		p.corrected = append(p.corrected, p.Stocks[stock])
 	}
 	loadedLater := !slices.ContainsFunc(theirs, func(q quote) bool { return p.sources[q.source].Order > source.Order })
 	ratio, found := oneRatio(theirs, ours, loadedLater)
@@ -66,6 +71,14 @@ func (p *panel) rebase(stock int32, overlap []quote) {
 		}
 	}
 	p.rebasings = append(p.rebasings, rebasing{source.ID, p.Stocks[stock], ratio, yields, p.Days[ours[0].day], source.Last})
+}
+
+// noteCorrections tells of what would have been a rebasing but for --mode replace.
+func (p *panel) noteCorrections() {
+	if stocks := slices.Compact(slices.Sorted(slices.Values(p.corrected))); len(stocks) > 0 {
+		p.notes = append(p.notes, fmt.Sprintf("Closes of %s, such as %s, differ from stored ones by one ratio, and are taken as a correction of those days alone. "+
+			"If it was a split or a dividend, load the file again with --mode merge.", prose.Count(len(stocks), "stock", "stocks"), stocks[0]))
+	}
 }
 
 // reference returns the quote that a source's own is compared with. Of a disputed close it is the

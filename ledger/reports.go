@@ -99,7 +99,8 @@ func (h *holdingsMerge) findOmissions(claims []claim, covers []cover) {
 }
 
 // giveWay settles a report that a migration took over, and that a file now lists too. Where both have a
-// holder, [holdingsMerge.combine] decides. The other migrated holders go, if the file is one of the originals.
+// holder, [holdingsMerge.combine] decides. The other migrated holders go, if the file is one of the originals
+// and has no mode that says otherwise.
 func (h *holdingsMerge) giveWay(claims []claim, filings *filingVerdicts) {
 	first := slices.IndexFunc(claims, func(c claim) bool { return c.source.Migration != nil })
 	if first < 0 {
@@ -109,7 +110,7 @@ func (h *holdingsMerge) giveWay(claims []claim, filings *filingVerdicts) {
 	var lists []*record
 	for _, c := range claims {
 		if c.source.Migration == nil {
-			if inFiles[market.WithoutMarks(c.asName.ID)] = true; !c.portfolio && !slices.Contains(lists, c.source) {
+			if inFiles[market.WithoutMarks(c.asName.ID)] = true; !c.portfolio && c.source.Mode == market.Ask && !slices.Contains(lists, c.source) {
 				lists = append(lists, c.source)
 			}
 		}

@@ -22,7 +22,10 @@ type record struct {
 	Order   int64 `json:"order"`
 	Command int64 `json:"command"`
 	// Replaces is the Order below which sources lose the rows that this one covers; 0 without --mode replace.
-	Replaces    int64         `json:"replaces,omitempty"`
+	Replaces int64 `json:"replaces,omitempty"`
+	// Corrects is the same for a file that a person named with that mode, and otherwise 0. Only such closes
+	// may correct stored ones by one ratio. In a file that merely came along, that is a rebasing.
+	Corrects    int64         `json:"corrects,omitempty"`
 	AcceptSmall bool          `json:"acceptSmall,omitempty"`
 	Periods     []market.Date `json:"periods"`
 	SixDigits   bool          `json:"sixDigits,omitempty"` // it has a code of six digits
