@@ -72,6 +72,12 @@ func (w *Writer) planMarks(ctx context.Context, newNames []string) ([]write, err
 		adoption.weight = partWeight
 		writes, types = append(writes, adoption), append(types, stored.writes.Link[1])
 	}
+	// Schema 1 gave each relationship of these types one of these properties, so one with none is an analyst's.
+	holding, validated := []string{"asOf", "shares", "percent", "value", "reportedBy"}, []string{"overlap", "evidence"}
+	signs := params{
+		"HOLDS": holding, "HELD": holding, "CO_INVESTS_WITH": validated, "SHARES_HOLDERS_WITH": validated, "CONTROLS": []string{"tier"},
+		"GIVEN_CORRELATION": []string{"correlation"}, "CORRELATED_WITH": []string{"correlation", "groupCorrelation"},
+	}
 	var links int64
 	if err := w.read(ctx, cypher.Statement("count all links", nil), nil, func(values []any) { links = as[int64](values[0]) }); err != nil {
 		return nil, err
@@ -99,7 +105,7 @@ func (w *Writer) planMarks(ctx context.Context, newNames []string) ([]write, err
 		}
 		writes = append(writes, write{cypher.Statement("adopt nodes", nodeShape{Label: label, Properties: newNames}), len(ids), 1 + int(links)/max(1, len(ids)),
 			func(from, to int) params {
-				return params{"ids": ids[from:to], "types": types, "holdingProperties": []string{"asOf", "shares", "percent", "value", "reportedBy"}}
+				return params{"ids": ids[from:to], "types": types, "signs": signs}
 			}})
 		renames = append(renames, nodeWrite("update nodes", renamed, rows))
 	}

@@ -79,6 +79,8 @@ func TestBystandersInAGraphOfVersion1OutliveItsUpgrade(t *testing.T) {
 	u.run("db start")
 	neotest.AddBystanders(t, server())
 	want := neotest.Bystanders(t, server())
+	neotest.Query(t, server(), `MATCH (holder:Shareholder {name: 'Owner 0'}), (a:Stock {id: 'S00'}), (b:Stock {id: 'S01'})
+		CREATE (holder)-[:CONTROLS {mine: 1, percent: 5}]->(b), (a)-[:CORRELATED_WITH {mine: 2}]->(b), (a)-[:SHARES_HOLDERS_WITH {mine: 3}]->(b)`, nil)
 	u.write("later.csv", "holder,stock,date,percent\nOwner 0,S00,2025-03-31,60\nNewcomer,S01,2025-03-31,5\n")
 	for _, line := range []string{
 		"status", "load --accept-small later.csv", "run", "unload later.csv", "enrich --all-dates", "run --force", "report", "export",
@@ -87,4 +89,5 @@ func TestBystandersInAGraphOfVersion1OutliveItsUpgrade(t *testing.T) {
 		u.run(line)
 		require.Equal(t, want, neotest.Bystanders(t, server()), line)
 	}
+	require.Len(t, neotest.Query(t, server(), "MATCH ()-[link]->() WHERE link.mine > 0 AND link.stakegraph IS NULL RETURN link.mine", nil), 3)
 }

@@ -29,8 +29,8 @@ SET n.stakegraph = true
 WITH n
 MATCH (n)-[link]->(other) WHERE link.stakegraph IS NULL AND type(link) IN $types
   AND (other.search IS NOT NULL OR other:Prices OR other:Financials)
-WITH link, type(link) IN ['HOLDS', 'HELD'] AS holding
-WHERE NOT holding OR size(keys(link)) = 0 OR any(key IN keys(link) WHERE key IN $holdingProperties)
+WITH link, type(link) IN ['HOLDS', 'HELD'] AS holding, $signs[type(link)] AS signs
+WHERE signs IS NULL OR holding AND size(keys(link)) = 0 OR any(key IN keys(link) WHERE key IN signs)
 SET link.stakegraph = true
 {{range .Properties}}
 FOREACH (_ IN CASE WHEN holding AND link.{{name .}} IS NOT NULL THEN [1] ELSE [] END |
