@@ -45,7 +45,7 @@ func (a *app) printLoad(loaded *workspace.Loaded, dryRun bool) error {
 		} else {
 			a.printf("\n")
 			a.printEffects(loaded.Effects)
-			a.printf("Wrote %s changes. Next: %s\n", prose.Comma(loaded.Written), a.workspace.CommandLine("run"))
+			a.printf("Wrote %s. Next: %s\n", prose.Count(loaded.Written, "change", "changes"), a.workspace.CommandLine("run"))
 		}
 	})
 }

@@ -43,14 +43,14 @@ func sumOfFiles(files []workspace.FileSummary) workspace.FileSummary {
 func describeRows(file workspace.FileSummary) string {
 	text := prose.Count(file.Used, "row", "rows") + " used"
 	for _, part := range []struct {
-		count int
-		what  string
+		count     int
+		one, many string
 	}{
-		{file.Merged, "merged"}, {file.Skipped, "skipped"},
-		{file.BlankCloses, "blank closes"}, {file.NonPositiveCloses, "zero or negative closes"},
+		{file.Merged, "merged", "merged"}, {file.Skipped, "skipped", "skipped"},
+		{file.BlankCloses, "blank close", "blank closes"}, {file.NonPositiveCloses, "zero or negative close", "zero or negative closes"},
 	} {
 		if part.count > 0 {
-			text += ", " + prose.Comma(part.count) + " " + part.what
+			text += ", " + prose.Count(part.count, part.one, part.many)
 		}
 	}
 	return text

@@ -64,26 +64,26 @@ func describeOutcome(outcome workspace.Outcome) string {
 }
 
 func describeInputs(counts map[string]int, asOf market.Date) string {
-	count := func(name string) string { return prose.Comma(counts[name]) }
+	count := func(name, noun string) string { return prose.Count(counts[name], noun, noun+"s") }
 	var parts []string
 	if counts["holdings"] > 0 {
-		part := fmt.Sprintf("%s holdings of %s shareholders in %s stocks", count("holdings"), count("shareholders"), count("stocks"))
+		part := fmt.Sprintf("%s of %s in %s", count("holdings", "holding"), count("shareholders", "shareholder"), count("stocks", "stock"))
 		if asOf != market.Undated {
 			part += " at " + asOf.String()
 		}
 		parts = append(parts, part)
 	}
 	if counts["pricedStocks"] > 0 {
-		parts = append(parts, fmt.Sprintf("prices of %s stocks over %s days", count("pricedStocks"), count("tradingDays")))
+		parts = append(parts, fmt.Sprintf("prices of %s over %s", count("pricedStocks", "stock"), count("tradingDays", "day")))
 	}
 	if counts["correlations"] > 0 {
-		parts = append(parts, count("correlations")+" ready-made correlations")
+		parts = append(parts, count("correlations", "ready-made correlation"))
 	}
 	if counts["issuers"] > 0 {
-		parts = append(parts, "statements of "+count("issuers")+" issuers")
+		parts = append(parts, "statements of "+count("issuers", "issuer"))
 	}
 	if len(parts) == 0 {
-		parts = append(parts, count("companies")+" companies, and no holdings, prices or issuers")
+		parts = append(parts, prose.Count(counts["companies"], "company", "companies")+", and no holdings, prices or issuers")
 	}
 	sentence := strings.Join(parts, "; ") + "."
 	return strings.ToUpper(sentence[:1]) + sentence[1:]
