@@ -85,6 +85,25 @@ func TestAModeUndoesNoCorrectionWithFilesThatNobodyNamed(t *testing.T) {
 	}
 }
 
+func TestAFileThatHasGrownKeepsItsPlaceBeforeACorrection(t *testing.T) {
+	for _, mode := range []market.Mode{market.Ask, market.Merge, market.Replace} {
+		s := newStore(t)
+		report := []string{stakes, "Oak,TMB,2024-09-30,10", "Elm,TMB,2024-09-30,20"}
+		beginnings := s.load(mode, s.series("prices.csv", "2024-05-06", 100, 120, 10), s.file("report.csv", report...)).Loaded()
+		s.load(market.Replace, s.series("fix.csv", "2024-05-07", 102), s.file("shorter.csv", stakes, "Oak,TMB,2024-09-30,10", "Fir,TMB,2024-09-30,3"))
+
+		grown := read(t, s.series("prices.csv", "2024-05-06", 100, 120, 104, 106), s.file("report.csv", append(report, "Ash,UMB,2024-09-30,5")...))
+		for i, input := range grown {
+			input.Continues = []string{beginnings[i].ID}
+		}
+		change, err := s.try(mode, grown)
+		require.NoError(t, err)
+		require.Len(t, change.Unloaded(), 2)
+		require.Equal(t, "100 102 104 106", history(s.graph), mode)
+		require.Equal(t, facts{"TMB oak": "10%", "TMB fir": "3%", "UMB ash": "5%"}, s.snapshot.of("holds"), mode)
+	}
+}
+
 func TestAFileThatIsReadInASecondWayNamesTheFirst(t *testing.T) {
 	s := newStore(t)
 	path := s.file("list.csv", "holder,stock,percent", "Oak,TMB,10")

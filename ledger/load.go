@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -96,6 +97,31 @@ func (c *Change) admit(ctx context.Context, inputs []*market.Input) error {
 			c.passOver(input, market.Cause{Merged: true, Text: "its file is a copy of another"})
 		} else {
 			seen[id], c.arrivals = true, append(c.arrivals, c.arrive(input, known[id], command, !staying[input]))
+		}
+	}
+	return c.succeed(ctx, seen)
+}
+
+// succeed unloads the beginnings of files that have grown, unless they are being loaded too. A longer file
+// gets its beginning's place in the order, so that its old lines do not undo a later correction.
+func (c *Change) succeed(ctx context.Context, arriving map[string]bool) error {
+	for _, a := range c.arrivals {
+		beginnings, err := c.base.findRecords(ctx, a.input.Continues)
+		if err != nil {
+			return err
+		}
+		for _, earlier := range slices.SortedFunc(maps.Values(beginnings), byOrder) {
+			if arriving[earlier.ID] {
+				continue
+			}
+			c.departures = append(c.departures, earlier)
+			if r := a.source; a.fresh {
+				r.Order, r.Command, r.Replaces, r.Corrects = earlier.Order, earlier.Command, earlier.Replaces, earlier.Corrects
+				r.Mode, r.AcceptSmall = cmp.Or(c.rules.Mode, earlier.Mode), r.AcceptSmall || earlier.AcceptSmall
+				if c.rules.Mode == market.Replace {
+					r.Replaces = r.Command
+				}
+			}
 		}
 	}
 	return nil

@@ -85,7 +85,7 @@ func (m *merger) isFresh(source *record) bool {
 
 // mustAsk reports whether a source may not change or leave out a row of another, for want of a mode.
 func (m *merger) mustAsk(source, other *record) bool {
-	return m.mayRefuse(source, other) && source.Mode == market.Ask && m.isFresh(source)
+	return m.mayRefuse(source, other) && source.Mode == market.Ask && m.isFresh(source) && other.Order < source.Order
 }
 
 // contradict refuses a new row that has another value than an earlier one, unless a mode lets it win.

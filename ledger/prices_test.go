@@ -111,6 +111,12 @@ func TestTheFileThatReachesTheLatestDaySetsTheBasis(t *testing.T) {
 	}
 }
 
+func TestADividendOfTwoCentsRebasesInEveryOrder(t *testing.T) {
+	state := inEveryOrder(t, market.Ask, tables(t, series(t, "2024-05-06", 6.1, 6.15, 6.17), series(t, "2024-05-07", 6.13, 6.15, 6.2)))
+	require.InDelta(t, 6.08, number(state["close TMB 2024-05-06"]), 0.001)
+	require.Contains(t, history(state), " 6.13 6.15 6.2")
+}
+
 func TestARebasingAllowsForTheVendorsRounding(t *testing.T) {
 	state := inEveryOrder(t, market.Ask, tables(t, series(t, "2024-05-06", 30, 31.07, 32.11, 31.55), series(t, "2024-05-07", 10.36, 10.70, 10.52, 10.61)))
 	require.InDelta(t, 10, number(state["close TMB 2024-05-06"]), 0.01)

@@ -36,8 +36,8 @@ func (p *panel) rebase(stock int32, overlap []quote) {
 	if _, found := oneRatio(corrected, corrections, true); found {
 		p.corrected = append(p.corrected, p.Stocks[stock])
 	}
-	loadedLater := !slices.ContainsFunc(theirs, func(q quote) bool { return p.sources[q.source].Order > source.Order })
-	ratio, found := oneRatio(theirs, ours, loadedLater)
+	tie := slices.IndexFunc(theirs, func(q quote) bool { return p.sources[q.source].Last == source.Last })
+	ratio, found := oneRatio(theirs, ours, tie < 0)
 	if !found {
 		for i, q := range ours {
 			if !q.agrees(theirs[i]) {
@@ -48,7 +48,6 @@ func (p *panel) rebase(stock int32, overlap []quote) {
 	}
 	// Of two sources that end on the same day neither is the newer. The one that was loaded later sets
 	// the basis, and needs a mode for that.
-	tie := slices.IndexFunc(theirs, func(q quote) bool { return p.sources[q.source].Last == source.Last })
 	yields := tie >= 0 && p.byLoading(theirs[tie], ours[tie]) > 0
 	if tie >= 0 {
 		pair := []quote{theirs[tie], ours[tie]}

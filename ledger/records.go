@@ -95,12 +95,14 @@ func unreplaced(group []keyedRow, chosen func(keyedRow) bool) []keyedRow {
 func anyRow(keyedRow) bool { return true }
 
 // account tallies the rows of a group. Those before the kept ones were replaced, and the kept ones
-// after the first are merged into it for the cause given.
+// after the first of a file are merged into it for the cause given.
 func (m *merger) account(group, kept []keyedRow, why market.Cause) {
+	dropped := len(group) - len(kept)
+	used := dropped + slices.IndexFunc(kept, func(r keyedRow) bool { return r.source.Migration == nil })
 	for i, r := range group {
-		if dropped := len(group) - len(kept); i < dropped {
+		if i < dropped {
 			m.count(r.place, overridden)
-		} else if i > dropped {
+		} else if i > used {
 			m.count(r.place, why)
 		}
 	}

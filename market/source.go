@@ -36,4 +36,6 @@ type Input struct {
 	Rows   *Rows
 	// Gathered says that the user did not name the file, but its folder or a glob.
 	Gathered bool
+	// Continues has the ids of the sources that were made of the file's beginning. It takes their place.
+	Continues []string
 }

@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/internal/prose"
-	"github.com/stakegraph/stakegraph/ledger"
 	"github.com/stakegraph/stakegraph/loader"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/workspace/schedule"
@@ -45,7 +43,10 @@ func (w *Workspace) loadInbox(ctx context.Context, s *session) (*schedule.Inbox,
 		}
 		w.log.Warn().Msg("among the new files, " + prose.Printable(err.Error()))
 	}
-	if err := w.storeOverBeginnings(ctx, s, inbox, sets); err != nil {
+	if err := findBeginnings(ctx, s.writer, inbox, sets); err != nil {
+		return nil, err
+	}
+	if err := w.storeAccepted(ctx, s, sets); err != nil {
 		return nil, err
 	}
 	w.account(s, inbox, sets, unlisted)
@@ -56,7 +57,9 @@ func (w *Workspace) loadInbox(ctx context.Context, s *session) (*schedule.Inbox,
 }
 
 // storeAccepted loads together the sets that the ledger accepts, and gives the others their fault.
-func (w *Workspace) storeAccepted(ctx context.Context, s *session, sets []*loader.Set, rules ledger.Rules) error {
+func (w *Workspace) storeAccepted(ctx context.Context, s *session, sets []*loader.Set) error {
+	rules := w.loadRules()
+	rules.Scheduled = true
 	for {
 		s.read = loader.Join(sets)
 		refusal := w.store(ctx, s, rules, false)
@@ -73,21 +76,16 @@ func (w *Workspace) storeAccepted(ctx context.Context, s *session, sets []*loade
 		}
 		found := false
 		for _, set := range sets {
-			if why := refusalOf(set, refused); why != nil {
-				set.Fault, found = why, true
+			for _, path := range set.Paths {
+				if why := refused[path]; why != nil {
+					set.Fault, found = why, true
+				}
 			}
 		}
 		if !found {
 			return refusal
 		}
 	}
-}
-
-func refusalOf(set *loader.Set, refused map[string]error) (why error) {
-	for _, path := range set.Paths {
-		why = cmp.Or(refused[path], why)
-	}
-	return why
 }
 
 // account tells the inbox and the log what became of each file.
