@@ -162,21 +162,24 @@ func (h *holdingsMerge) restate(held *position, stated []lot) {
 				})
 			}
 			if at >= 0 {
+				if old := held.lots[at]; !old.class.overlaps(l.class) {
+					h.doubt(held.lots[at:at+1], l, "counted once")
+				}
 				held.lots[at] = h.reconcile(held.lots[at], l)
 			} else {
-				h.doubtSum(held.lots[:known], l)
+				h.doubt(held.lots[:known], l, "added up")
 				held.lots = append(held.lots, l)
 			}
 		}
 	}
 }
 
-// doubtSum notes a lot that is added to another file's, although their classes may be one under two names.
-func (h *holdingsMerge) doubtSum(held []lot, further lot) {
+// doubt notes what became of a lot and another file's, if their names do not tell whether they are of one class.
+func (h *holdingsMerge) doubt(held []lot, further lot, outcome string) {
 	later := further.claims[0]
 	for _, l := range held {
 		if earlier := l.claims[0]; !l.class.surelyOther(further.class) && (h.isFresh(later.source) || h.isFresh(earlier.source)) {
-			h.doubtfulSums = append(h.doubtfulSums, fmt.Sprintf("%s in %s: %s and %s", later.holderName(), later.asStock.ID, h.where(earlier.place), h.where(later.place)))
+			h.doubts = append(h.doubts, fmt.Sprintf("%s in %s: %s and %s were %s", later.holderName(), later.asStock.ID, h.where(earlier.place), h.where(later.place), outcome))
 			return
 		}
 	}

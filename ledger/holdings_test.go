@@ -72,15 +72,18 @@ func TestACorrectionThatWordsTheClassDifferentlyIsNotAdded(t *testing.T) {
 	}
 }
 
-func TestClassesThatMayBeOneAreAddedWithAWarning(t *testing.T) {
+func TestClassesThatMayBeOneOrTwoAreWarnedOf(t *testing.T) {
 	const oak = withClass + "; Oak,TMB,2024-09-30,"
 	for words, doubts := range map[[2]string]int{{"A", "H"}: 0, {"Common", "Preferred"}: 0, {"流通A股", "限售流通A股"}: 1, {"Common", "Class A"}: 1} {
 		s := newStore(t)
 		change, err := s.try(market.Ask, tables(t, oak+words[0]+",400,40", oak+words[1]+",90,9"))
 		require.NoError(t, err)
 		require.Equal(t, facts{"TMB oak": "490 shares 49%"}, s.snapshot.of("holds"), words)
-		require.Len(t, change.Warnings.Cases(ledger.WarnAddedClasses), doubts, words)
+		require.Len(t, change.Warnings.Cases(ledger.WarnDoubtfulClasses), doubts, words)
 	}
+	change, err := newStore(t).try(market.Ask, tables(t, oak+"Ordinary,400,40", oak+"ADR,400,40"))
+	require.NoError(t, err)
+	require.Contains(t, change.Warnings.Cases(ledger.WarnDoubtfulClasses)[0], "were counted once")
 }
 
 func TestClassesThatAreSurelyTwoAreAddedWhateverTheirAmounts(t *testing.T) {

@@ -51,7 +51,7 @@ func (c *Change) remerge(ctx context.Context, kind market.Kind, periods []market
 		c.Ledger.remember(kind, &c.After)
 	}
 	maps.Copy(c.Tallies, after.tallies)
-	c.Warnings.Add(WarnAddedClasses, "A holder's stakes in two files were added up, since they name different share classes; if the class is one, unload a file", after.doubtfulSums, 0)
+	c.Warnings.Add(WarnDoubtfulClasses, "Two files give a holder's stake under names that may be one share class or two; if the outcome is wrong, use one name or one file", after.doubts, 0)
 	c.Notes = append(append(c.Notes, after.notes...), describeRebasings(before.rebasings, after.rebasings)...)
 	return nil
 }

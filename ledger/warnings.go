@@ -12,12 +12,12 @@ import (
 
 // The codes of the ledger's warnings.
 const (
-	WarnFewShared    = "few-shared-codes"
-	WarnAddedClasses = "added-classes"
-	WarnOver100      = "over-100-percent"
-	WarnSimilarNames = "similar-names" // its cases are lines for an aliases file
-	WarnPriceJump    = "price-jump"
-	WarnNoReturns    = "no-returns"
+	WarnFewShared       = "few-shared-codes"
+	WarnDoubtfulClasses = "doubtful-classes"
+	WarnOver100         = "over-100-percent"
+	WarnSimilarNames    = "similar-names" // its cases are lines for an aliases file
+	WarnPriceJump       = "price-jump"
+	WarnNoReturns       = "no-returns"
 )
 
 // warn looks at the merged data, stored rows included, for what is suspect about the rows being loaded,
