@@ -14,7 +14,8 @@ type shareClass struct {
 	name    string // normalised, but in the row's own words
 	key     string // what is left of that without the wording; for a list of classes, theirs in order, between commas
 	letters string // the letters that stand alone in its name, as in "Class B" or "流通H股"
-	rights  string // the words and numbers that set it apart from ordinary shares with the same letter
+	numbers string // likewise, as in "Series 2"
+	rights  string // the words that set it apart from ordinary shares with the same letter
 }
 
 // Vendors word one class in many ways. These leave only what tells it from another, so that "A",
@@ -27,7 +28,7 @@ var (
 		"优先", " preferred ", "優先", " preferred ", "preference", "preferred", "pfd", "preferred", "vorzugsaktien", "preferred",
 		"non-voting", "nonvoting", "non voting", "nonvoting",
 		"流通", " ", "普通", " ", "股份", " ", "股", " ", "株式", " ", "类", " ", "類", " ")
-	parValue       = regexp.MustCompile(`(no par( value)?|([$£€]?[\d.]+ )?par value( [$£€]?[\d.]+)?( per share)?|\b[\d.]+p\b)`)
+	parValue       = regexp.MustCompile(`(no par( value)?|([$£€]?[\d.]+ )?par value( [$£€]?[\d.]+)?( per share)?|\b[\d.]+p\b|\b(usd|gbp|eur|hkd) ?[\d.]+)`)
 	classWords     = regexp.MustCompile(`[a-z]+|[0-9]+|[^\x00-\x7f]+`)
 	classSeparator = regexp.MustCompile(`[,;、+]`)
 	mainlandClass  = regexp.MustCompile(`流通|限售`) // with no letter, these are said of A shares
@@ -48,10 +49,13 @@ func classNamed(name string) shareClass {
 	for i, part := range parts {
 		words := wordsOfClass(part)
 		for _, word := range words {
-			if isLetter(word) {
+			switch {
+			case isLetter(word):
 				class.letters += word
-			} else if word == "preferred" || word == "nonvoting" || word[0] <= '9' {
-				class.rights += word + " "
+			case word[0] <= '9':
+				class.numbers += word + " "
+			case word == "preferred" || word == "nonvoting":
+				class.rights += word
 			}
 		}
 		parts[i] = cmp.Or(strings.Join(words, " "), "ordinary")
@@ -90,6 +94,7 @@ func (c shareClass) includes(other shareClass) bool {
 // surelyOther reports whether two names cannot be two vendors' words for one class.
 func (c shareClass) surelyOther(other shareClass) bool {
 	return c.letters != "" && other.letters != "" && !strings.ContainsAny(c.letters, other.letters) ||
+		c.numbers != "" && other.numbers != "" && c.numbers != other.numbers ||
 		c.key != "" && other.key != "" && c.rights != other.rights
 }
 

@@ -179,7 +179,7 @@ func (h *holdingsMerge) doubt(held []lot, further lot, outcome string) {
 	later := further.claims[0]
 	for _, l := range held {
 		if earlier := l.claims[0]; !l.class.surelyOther(further.class) && (h.isFresh(later.source) || h.isFresh(earlier.source)) {
-			h.doubts = append(h.doubts, fmt.Sprintf("%s in %s: %s and %s were %s", later.holderName(), later.asStock.ID, h.where(earlier.place), h.where(later.place), outcome))
+			h.doubts = append(h.doubts, fmt.Sprintf("%s in %s: %s and %s were %s", later.holderName(), later.asStock.ID, h.where(earlier.place, later.place), h.where(later.place, earlier.place), outcome))
 			return
 		}
 	}

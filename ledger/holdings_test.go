@@ -29,6 +29,7 @@ func TestRowsOfOneHoldingInSeveralFiles(t *testing.T) {
 		"a class is counted once":  {[][]string{{withClass, "A,620,31"}, {withClass, "A,620,31", "H,180,9"}}, "800 shares 40%"},
 		"classes of equal amounts": {[][]string{{withClass, "A,100,5"}, {withClass, "H,100,5"}}, "200 shares 10%"},
 		"two words for one class":  {[][]string{{withClass, "Common,100,5"}, {withClass, "Ordinary,100,5"}}, "100 shares 5%"},
+		"a number in one name":     {[][]string{{withClass, "Common,100,5"}, {withClass, "Common (2024),100,5"}}, "100 shares 5%"},
 		"classes in another order": {[][]string{{withClass, `"A,H",100,5`}, {withClass, `"H股,A股",100,5`}}, "100 shares 5%"},
 		"a list below its part":    {[][]string{{withClass, "A,400,40"}, {withClass, `"A,H",100,10`}}, "500 shares 50%"},
 		"two wordings in one file": {[][]string{{withClass, "Class A,100,5", "Series A,100,5"}}, "200 shares 10%"},
@@ -58,7 +59,7 @@ func TestACorrectionThatWordsTheClassDifferentlyIsNotAdded(t *testing.T) {
 	for _, words := range [][2]string{
 		{"A", "Class A"}, {"CL A COM", "A shares"}, {"流通A股", "人民币普通股"}, {"Ｈ股", "境外上市外资股"}, {"Common Stock", "Ordinary"},
 		{"无限售条件流通股", "流通股"}, {"限售流通A股", "Restricted A"}, {"流通A股", `"流通A股,流通受限股份"`},
-		{"无限售流通股", "流通A股"}, {"人民币普通股(A股)", "A股"}, {"COM NEW", `"Common Stock, $0.01 par value"`}, {"PFD", "Preferred"}, {"ORD 25P", "普通株式"},
+		{"无限售流通股", "流通A股"}, {"人民币普通股(A股)", "A股"}, {"COM NEW", `"Common Stock, $0.01 par value"`}, {"PFD", "Preferred"}, {"ORD USD0.01", "COM"}, {"ORD 25P", "普通株式"},
 		{`"Common Stock, Class A"`, `"Class A Common Stock, par value $0.01 per share"`},
 	} {
 		for _, mode := range []market.Mode{market.Merge, market.Replace} {

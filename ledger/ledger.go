@@ -11,13 +11,14 @@
 //
 // A [Change] is worked out in these steps, which change.go drives:
 //
-//  1. The sources that are being loaded, the arrivals, are checked on their own (checks.go).
+//  1. The sources that are being loaded, the arrivals, get their place in the order (arrivals.go), and are
+//     checked on their own (checks.go).
 //  2. The new ledger gets their pages, and loses those of the departures, which are being unloaded (pages.go).
 //  3. The periods that have changed are merged as they were and as they will be (remerge.go). Holdings,
 //     prices, companies, correlations and aliases have a file each; any other kind is in records.go.
 //  4. What spans periods is revised by the difference: names (names.go), the counts and digests in
 //     the inventory, and the market's date with its snapshot (current.go).
-//  5. The result is searched for what looks wrong (warnings.go), and packed for the [Shelf] (storage.go).
+//  5. The result is searched for what looks wrong (warnings.go, notes.go), and packed for the [Shelf] (storage.go).
 package ledger
 
 import (

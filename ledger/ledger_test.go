@@ -123,7 +123,7 @@ func TestAFileThatIsReadInASecondWayNamesTheFirst(t *testing.T) {
 func TestAContradictionOfAFilesEarlierBytesSaysSo(t *testing.T) {
 	s := newStore(t)
 	s.load(market.Ask, s.series("today.csv", "2024-05-06", 10))
-	s.refuse("line 2 of that file as it was loaded on 2026-", market.Ask, s.series("today.csv", "2024-05-06", 11))
+	s.refuse("today.csv as it was loaded on 2026-", market.Ask, s.series("today.csv", "2024-05-06", 11))
 }
 
 func TestAFolderThatOneCommandLoadedIsUnloadedByItsName(t *testing.T) {

@@ -85,7 +85,7 @@ func (m *merger) isFresh(source *record) bool {
 
 // mustAsk reports whether a source may not change or leave out a row of another, for want of a mode.
 func (m *merger) mustAsk(source, other *record) bool {
-	return m.mayRefuse(source, other) && source.Mode == market.Ask && m.isFresh(source) && other.Order < source.Order
+	return m.mayRefuse(source, other) && source.Mode == market.Ask && m.isFresh(source)
 }
 
 // contradict refuses a new row that has another value than an earlier one, unless a mode lets it win.
@@ -95,16 +95,17 @@ func (m *merger) contradict(winner, loser place, describe func() string) {
 	case winner.source == loser.source && m.mayRefuse(winner.source, loser.source) && m.isFresh(winner.source):
 		m.refuse(winner, loser, "%s in line %d; keep one", describe(), loser.line)
 	case m.mustAsk(winner.source, loser.source):
-		m.refuse(winner, loser, "%s in %s; if this file is right, give --mode merge or --mode replace (load.mode in the settings)%s", describe(), m.where(loser), loser.source.Migration.hint(winner.source.Kind))
+		m.refuse(winner, loser, "%s in %s; if this file is right, give --mode merge or --mode replace (load.mode in the settings)%s", describe(), m.where(loser, winner), loser.source.Migration.hint(winner.source.Kind))
 	}
 }
 
 // omit refuses a new source that leaves out a stored row of something that it covers.
 // A file that migrated rows came from may be one of several, and is not refused for lacking the others'.
 func (m *merger) omit(by, omitted place, describe func() string) {
-	if m.arrivals[omitted.source] == nil && !omitted.source.Migration.cameFrom(by.source) && (m.trial == nil || m.trial.whole) && m.mustAsk(by.source, omitted.source) {
+	stored := m.arrivals[omitted.source] == nil && omitted.source.Order < by.source.Order
+	if stored && !omitted.source.Migration.cameFrom(by.source) && (m.trial == nil || m.trial.whole) && m.mustAsk(by.source, omitted.source) {
 		m.refuse(by, omitted, "%s, which is stored from %s. That is either a correction or a few more rows: give --mode merge to keep what is "+
-			"stored beside the new rows, or --mode replace to drop it (load.mode in the settings)", describe(), m.where(omitted))
+			"stored beside the new rows, or --mode replace to drop it (load.mode in the settings)", describe(), m.where(omitted, by))
 	}
 }
 
@@ -112,16 +113,16 @@ func (m *merger) refuse(at, other place, format string, args ...any) {
 	m.object(at.source, other.source, market.Complaint(m.nameOf(at.source), int(at.line), format, args...))
 }
 
-func (m *merger) where(at place) string {
+// where describes a place so that it cannot be taken for another, which may be in other bytes of the same file.
+func (m *merger) where(at, other place) string {
 	if at.source.Migration != nil {
 		return at.source.File
 	}
-	for other := range m.arrivals {
-		if other.File == at.source.File && m.arrivals[at.source] == nil {
-			return fmt.Sprintf("line %d of that file as it was loaded on %s", at.line, at.source.LoadedAt.Local().Format(time.DateTime))
-		}
+	text := fmt.Sprintf("line %d of %s", at.line, m.nameOf(at.source))
+	if at.source.File == other.source.File && m.arrivals[at.source] == nil {
+		text += " as it was loaded on " + at.source.LoadedAt.Local().Format(time.DateTime)
 	}
-	return fmt.Sprintf("line %d of %s", at.line, m.nameOf(at.source))
+	return text
 }
 
 func (m *merger) nameOf(source *record) string {

@@ -46,26 +46,6 @@ type origin struct {
 	adjusted bool
 }
 
-// quote is one source's close on one day.
-type quote struct {
-	origin
-	day, line int32
-	close     float64
-	slack     float64 // how far rounding may have put it out, if it has been rescaled
-}
-
-// agrees reports whether two quotes may be of one close.
-func (q quote) agrees(other quote) bool {
-	return sameClose(q.close, other.close) || math.Abs(q.close-other.close) <= q.slack+other.slack
-}
-
-func (q quote) String() string {
-	if q.slack > 0 {
-		return fmt.Sprintf("%.6g (as rescaled)", q.close)
-	}
-	return fmt.Sprint(q.close)
-}
-
 // mergePrices fills a panel with the sources in the order of their last days, whatever the order of
 // loading, so that the one that reaches the latest day sets the basis of a history that was rebased. Of those
 // that end on the same day, a correction comes first, so that the closes that it replaces set no basis.
@@ -180,12 +160,6 @@ func (p *panel) set(stock int32, q quote) {
 }
 
 func (p *panel) byLoading(a, b quote) int { return byOrder(p.sources[a.source], p.sources[b.source]) }
-
-// sameClose allows for rounding to a cent or less, and for the noise in closes that a vendor has computed.
-func sameClose(a, b float64) bool {
-	const noise, cent = 1e-6, 0.01
-	return math.Abs(a-b) <= noise*math.Abs(a) || rounded(a, b, cent, 1)
-}
 
 // meet adds a quote for a day that has a close.
 func (p *panel) meet(stock int32, q quote, wide bool) {
