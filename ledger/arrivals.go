@@ -37,11 +37,13 @@ func (c *Change) admit(ctx context.Context, inputs []*market.Input) error {
 	if err != nil {
 		return err
 	}
-	staying, err := c.staying(ctx, inputs, known)
+	unchanged, err := c.unchanged(ctx, inputs, known)
 	if err != nil {
 		return err
 	}
-	command, seen := c.base.head.NextOrder+1, map[string]bool{}
+	first := c.base.head.NextOrder + 1
+	c.Ledger.head.NextOrder += int64(len(unchanged)) // they come before the others, should they move
+	command, seen := c.Ledger.head.NextOrder+1, map[string]bool{}
 	for _, input := range inputs {
 		id := input.Source.ID
 		if _, gone := unloaded[unloadedPrefix+id]; gone {
@@ -50,10 +52,37 @@ func (c *Change) admit(ctx context.Context, inputs []*market.Input) error {
 		} else if seen[id] {
 			c.passOver(input, market.Cause{Merged: true, Text: "its file is a copy of another"})
 		} else {
-			seen[id], c.arrivals = true, append(c.arrivals, c.arrive(input, known[id], command, !staying[input]))
+			seen[id], c.arrivals = true, append(c.arrivals, c.arrive(input, known[id], command, !unchanged[input]))
 		}
 	}
+	if !c.rules.Scheduled { // its mode is for new files, and must not undo a correction that a person has loaded
+		c.moveTogether(slices.DeleteFunc(slices.Clone(c.arrivals), func(a *arrival) bool { return !unchanged[a.input] }), first)
+	}
 	return c.succeed(ctx, seen)
+}
+
+// moveTogether makes stored sources win again over all others, from a place in the order on. Among
+// themselves they stay as they were, so that a correction in a folder outlasts loading the folder again.
+func (c *Change) moveTogether(moving []*arrival, first int64) {
+	slices.SortFunc(moving, func(a, b *arrival) int { return byOrder(a.source, b.source) })
+	orders := make([]int64, len(moving))
+	for i, a := range moving {
+		orders[i] = a.source.Order
+	}
+	moved := func(order int64) int64 {
+		before, _ := slices.BinarySearch(orders, order)
+		return first + int64(before)
+	}
+	for _, a := range moving {
+		r := a.source
+		r.Order, r.Command, r.Mode, r.LoadedAt, a.changed = moved(r.Order), moved(r.Command), c.rules.Mode, c.rules.Now, true
+		if r.Mode == market.Replace || r.Replaces > orders[0] {
+			r.Replaces = moved(r.Replaces)
+		}
+		if r.Corrects > orders[0] {
+			r.Corrects = moved(r.Corrects)
+		}
+	}
 }
 
 // succeed unloads the beginnings of files that have grown, unless they are being loaded too. A longer file
@@ -84,13 +113,13 @@ func (c *Change) succeed(ctx context.Context, arriving map[string]bool) error {
 // isNamed reports whether a person chose the input's file itself, and not its folder.
 func (c *Change) isNamed(input *market.Input) bool { return !input.Gathered && !c.rules.Scheduled }
 
-// staying returns the known inputs that a mode does not make win again, since that would undo later
-// corrections: those that nobody named, unless their file has had other bytes in between.
-func (c *Change) staying(ctx context.Context, inputs []*market.Input, known map[string]*record) (map[*market.Input]bool, error) {
-	staying, prefixes := map[*market.Input]bool{}, map[string]bool{}
+// unchanged returns the known inputs that have a mode only because they came along with a folder or a
+// schedule. One whose file has had other bytes in between counts as changed.
+func (c *Change) unchanged(ctx context.Context, inputs []*market.Input, known map[string]*record) (map[*market.Input]bool, error) {
+	found, prefixes := map[*market.Input]bool{}, map[string]bool{}
 	for _, input := range inputs {
 		if known[input.Source.ID] != nil && c.rules.Mode != market.Ask && !c.isNamed(input) {
-			staying[input], prefixes[versionsOf(&input.Source)] = true, true
+			found[input], prefixes[versionsOf(&input.Source)] = true, true
 		}
 	}
 	stored, err := c.base.read(ctx, sortedKeys(prefixes)...)
@@ -108,10 +137,10 @@ func (c *Change) staying(ctx context.Context, inputs []*market.Input, known map[
 			latest[version.File] = max(latest[version.File], version.Order)
 		}
 	}
-	maps.DeleteFunc(staying, func(input *market.Input, _ bool) bool {
+	maps.DeleteFunc(found, func(input *market.Input, _ bool) bool {
 		return latest[input.Source.File] > known[input.Source.ID].Order
 	})
-	return staying, err
+	return found, err
 }
 
 // passOver accounts for all the rows of an input that is not loaded.

@@ -85,6 +85,25 @@ func TestAModeUndoesNoCorrectionWithFilesThatNobodyNamed(t *testing.T) {
 	}
 }
 
+func TestAFolderWinsAgainOverOthersWithItsOwnCorrections(t *testing.T) {
+	for mode, want := range map[market.Mode]facts{
+		market.Replace: {"TMB oak": "62%", "TMB fir": "20%", "TMB ash": "4%"},
+		market.Merge:   {"TMB oak": "62%", "TMB fir": "20%", "TMB ash": "4%", "UMB yew": "2%"},
+	} {
+		s := newStore(t)
+		s.load(market.Ask, s.file("quarter.csv", stakes, "Oak,TMB,2024-09-30,60", "Elm,TMB,2024-09-30,20", "Oak,UMB,2024-09-30,3"))
+		s.load(market.Replace, s.file("fix.csv", stakes, "Oak,TMB,2024-09-30,62", "Fir,TMB,2024-09-30,20"))
+		s.load(market.Merge, s.file("addition.csv", stakes, "Ash,TMB,2024-09-30,4"))
+		require.True(t, s.load(mode, s.dir).Idle)
+
+		_, err := s.try(market.Merge, tables(t, stakes+"; Oak,TMB,2024-09-30,7; Yew,UMB,2024-09-30,2"))
+		require.NoError(t, err)
+		s.load(mode, s.dir)
+		want["UMB oak"] = "3%"
+		require.Equal(t, want, s.snapshot.of("holds"), mode)
+	}
+}
+
 func TestAFileThatHasGrownKeepsItsPlaceBeforeACorrection(t *testing.T) {
 	for _, mode := range []market.Mode{market.Ask, market.Merge, market.Replace} {
 		s := newStore(t)
