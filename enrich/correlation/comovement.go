@@ -24,7 +24,7 @@ const stocksJob, groupsJob = "stocks", "groups"
 // stocks of the same sectors: those with a validated ownership link, and those with each kind of tie.
 func Comovement() job.Job {
 	return returns.Reading(job.Job{
-		Name: "comovement", Version: 2, CurrentOnly: true,
+		Name: "comovement", Version: 3, CurrentOnly: true,
 		Needs:  []market.Kind{market.KindPrices},
 		After:  []string{stocksJob, groupsJob},
 		Method: job.With(comovementSettingsOf, runComovement),

@@ -52,6 +52,7 @@ func TestComovementSaysWhatItLacks(t *testing.T) {
 }
 
 // Stocks 0 to 19 share a factor, an active fund and a group. An index fund holds twenty others, and a nominee all.
+// A company, which is no fund, holds seventeen more, and a passive manager the last three.
 func TestEachKindOfTieHasItsOwnInterval(t *testing.T) {
 	in, factor := noise(6, 120, 400), noise(7, 2, 400).Prices.Closes
 	for stock, closes := range in.Prices.Closes {
@@ -62,18 +63,23 @@ func TestEachKindOfTieHasItsOwnInterval(t *testing.T) {
 		}
 	}
 	ids := in.Prices.Stocks
-	in.Snapshot = &market.Snapshot{Holders: []market.Holder{{Kind: market.HolderFund}, {Kind: market.HolderFund, Passive: true}, {Nominee: true}}}
+	in.Snapshot = &market.Snapshot{Holders: []market.Holder{
+		{Kind: market.HolderFund}, {Kind: market.HolderFund, Passive: true}, {Nominee: true}, {Kind: market.HolderCompany}, {Kind: market.HolderCompany, Passive: true},
+	}}
 	for stock, id := range ids {
 		in.Snapshot.Stocks = append(in.Snapshot.Stocks, market.Company{ID: id})
 		if stock < 40 {
 			in.Snapshot.Rows = append(in.Snapshot.Rows, market.Holding{Stock: int32(stock), Holder: int32(stock / 20), Percent: float64(1 + 9*(stock/20))})
 		}
 		in.Snapshot.Rows = append(in.Snapshot.Rows, market.Holding{Stock: int32(stock), Holder: 2, Percent: 10})
+		if stock >= 100 {
+			in.Snapshot.Rows = append(in.Snapshot.Rows, market.Holding{Stock: int32(stock), Holder: int32(3 + stock/117), Percent: 1})
+		}
 	}
 	in.Upstream["stocks"] = &result.Result{Links: &result.Links{}}
 	in.Upstream["groups"] = &result.Result{Tables: []result.Table{{Label: result.Stock, IDs: ids[:10], Columns: []market.Column{market.TextColumn("group", slices.Repeat([]string{"Oak"}, 10))}}}}
 	got := run(t, correlation.Comovement(), in).Summary
-	require.Equal(t, []any{45, 190, 190, nil}, []any{got["groupPairs"], got["activeFundPairs"], got["passiveFundPairs"], got["largeHolderPairs"]})
+	require.Equal(t, []any{45, 190, 193, nil}, []any{got["groupPairs"], got["activeFundPairs"], got["passiveFundPairs"], got["largeHolderPairs"]})
 	require.Greater(t, got["groupLow"], 0.08)
 	require.Greater(t, got["activeFundLow"], 0.08)
 	require.InDelta(t, 0, got["passiveFundDifference"], 0.02)

@@ -34,8 +34,8 @@ func tiesOf(stocks market.Companies, snapshot *market.Snapshot, groups *result.R
 	return []tie{
 		{"group", "one group", byGroup(stocks, groups.Table(result.Stock))},
 		{"largeHolder", "a shared 5% holder", byHolder(func(h market.Holder, row market.Holding) bool { return !h.Passive && row.Percent >= largeStake })},
-		{"activeFund", "a shared active fund", byHolder(func(h market.Holder, _ market.Holding) bool { return !h.Passive && !ofState(h) })},
-		{"passiveFund", "a shared passive fund", byHolder(func(h market.Holder, _ market.Holding) bool { return h.Passive && h.Kind == market.HolderFund })},
+		{"activeFund", "a shared active fund", byHolder(func(h market.Holder, _ market.Holding) bool { return !h.Passive && h.Kind == market.HolderFund })},
+		{"passiveFund", "a shared passive fund", byHolder(func(h market.Holder, _ market.Holding) bool { return h.Passive && !ofState(h) })},
 		{"stateAccount", "a shared passive account of the state", byHolder(func(h market.Holder, _ market.Holding) bool { return h.Passive && ofState(h) })},
 	}
 }
