@@ -15,9 +15,12 @@ func Printable(s string) string {
 	}, s)
 }
 
-// ShellWord quotes a path where a shell would split it.
+// ShellWord quotes a path where a shell would split or expand it. Double quotes come first, since Windows knows no others.
 func ShellWord(path string) string {
-	if strings.ContainsAny(path, " \t&;()<>|*?$") {
+	switch {
+	case strings.ContainsAny(path, "$`\"!"):
+		return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+	case strings.ContainsAny(path, " \t&;()<>|*?'[{#"):
 		return `"` + path + `"`
 	}
 	return path
