@@ -18,6 +18,7 @@ type progress struct {
 	mutex sync.Mutex
 	bar   *progressbar.ProgressBar
 	what  string
+	total int
 }
 
 func newProgress(out io.Writer, wanted bool) *progress {
@@ -35,9 +36,9 @@ func (p *progress) show(what string, done, total int) {
 	if total <= 0 {
 		total = -1
 	}
-	if p.bar == nil || what != p.what {
+	if p.bar == nil || what != p.what || total != p.total { // a bar that has been full is never drawn again
 		p.erase()
-		p.what, p.bar = what, progressbar.NewOptions(total,
+		p.what, p.total, p.bar = what, total, progressbar.NewOptions(total,
 			progressbar.OptionSetWriter(p.out), progressbar.OptionSetDescription(what), progressbar.OptionClearOnFinish(),
 			progressbar.OptionSetPredictTime(false), progressbar.OptionSetRenderBlankState(true), progressbar.OptionThrottle(50*time.Millisecond),
 		)

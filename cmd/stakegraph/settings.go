@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -38,11 +37,10 @@ func settingsCommand(a *app) *cobra.Command {
 
 // settingText writes a value as stakegraph.yaml takes it.
 func settingText(value any) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // settings are plain values
-	return strings.Replace(strings.TrimSpace(text.String()), "null", "[]", 1)
+	if text := compactJSON(value); text != "null" {
+		return text
+	}
+	return "[]"
 }
 
 func completeSettings(*cobra.Command, []string, string) (keys []cobra.Completion, _ cobra.ShellCompDirective) {
