@@ -50,6 +50,7 @@ func TestMembershipsAndRenamesAreTablesAndNoNetworks(t *testing.T) {
 	require.Equal(t, "gone", readCSV(t, dir, "links-change.csv")[0]["source"])
 	require.Equal(t, readCSV(t, exported(t, CSV), "shareholders.csv"), readCSV(t, dir, "shareholders.csv"), "a name that is gone holds nothing")
 	require.NoFileExists(t, filepath.Join(dir, "network-change.gexf"))
+	require.Equal(t, "links-groups.csv", Summary(analysis).Jobs["groups"]["linksFile"])
 }
 
 func TestParquetKeepsNamesAsTheyAre(t *testing.T) {

@@ -30,7 +30,7 @@ func Summary(analysis *result.Analysis) Overview {
 		entry["seconds"] = jobResult.Seconds
 		entry["stages"] = copyOf(jobResult.Stages)
 		entry["findings"] = append([]string{}, jobResult.Findings...)
-		if jobResult.Links != nil {
+		if jobResult.Links != nil || jobResult.Groups != nil {
 			entry["linksFile"] = linksFile(jobResult.Job)
 		}
 		jobs[jobResult.Job] = entry
