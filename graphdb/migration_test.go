@@ -67,14 +67,15 @@ func TestAMigrationKeepsWhatIsTheAnalysts(t *testing.T) {
 	f.load(files)
 	f.toSchema1()
 	hindi := market.HolderID("राम शर्मा")
-	f.run("MATCH (h {id: '" + hindi + "'}), (s {id: 'QXB-N'}) SET h.id = '" + market.WithoutMarks(hindi) + "', h.note = 'mine', s.id = 'QXB.N'")
+	f.run("MATCH (h {id: '" + hindi + "'}), (s {id: 'QXB-N'}) SET h.id = '" + market.WithoutMarks(hindi) + "', h.note = 'mine', s.id = 'QXB.N', s.laterCode = 'mine'")
 	f.run("MATCH (x {id: 'x'})-[r:HELD]->(a {id: 'A'}) SET r.source = 'annual report' CREATE (x)-[:HOLDS {qty: 3}]->(a)")
 	neotest.AddBystanders(t, f.server)
 	foreign := f.foreign()
 
-	f.expected = "sourceBeforeUpgrade"
+	f.expected = "BeforeUpgrade"
 	f.load(nil)
-	require.Len(t, f.warnings, 1)
+	require.Len(t, f.warnings, 2, "one for each name")
+	require.Equal(t, []any{"mine", nil}, f.value("MATCH (s {id: 'QXB-N'}) RETURN [s.laterCodeBeforeUpgrade, s.laterCode] AS v"))
 	require.Equal(t, "annual report", f.value("MATCH ({id: 'x'})-[r:HELD {source: 'schema1-holdings'}]->({id: 'A'}) RETURN r.sourceBeforeUpgrade AS v"))
 	require.Equal(t, "mine", f.value("MATCH (h {id: '"+hindi+"'})-[:HOLDS {percent: 30.0}]->({id: 'QXB-N'}) RETURN h.note AS v"))
 	require.EqualValues(t, 1, f.value("MATCH ()-[r:HOLDS {qty: 3}]->() WHERE r.stakegraph IS NULL RETURN count(r) AS v"))

@@ -16,7 +16,6 @@ var (
 		result.Stock: {
 			"group", "groupBasis", "controlVerdict", "modeBeta", "correlationLeftOut", "peerGroup", "peerGroupName", "tradesLike", "peersLeftOut", "stockNonMechanicalRank", "formerNames",
 			"riskAgeDays", "riskStale", "defaultedOn", "exposedTo", "exposedTies", "exposedSince", "exposedAt",
-			"changedSince", "controlChange", "changedOwners", "ownerChanges", "ownerChangeCount", "largestOwnerChange", "controlEvent", "laterCode",
 		},
 	}
 	newOnLinks = []newName{
