@@ -72,3 +72,15 @@ func (d *Date) UnmarshalText(text []byte) (err error) {
 	*d, err = ParseDate(string(text))
 	return err
 }
+
+// IsWeekend reports whether d is a Saturday or a Sunday.
+func (d Date) IsWeekend() bool {
+	weekday := d.Time().Weekday()
+	return weekday == time.Saturday || weekday == time.Sunday
+}
+
+// IsPeriod reports whether a date stands for a numbered period. See [Period].
+func (d Date) IsPeriod() bool {
+	const mostPeriods = 999
+	return d >= Period(0) && d <= Period(mostPeriods)
+}

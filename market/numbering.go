@@ -15,11 +15,7 @@ type numbering[T any] struct {
 }
 
 func newNumbering[T any](n int, thing func(int32) T, id func(T) string) *numbering[T] {
-	position := make([]int32, n)
-	for i := range position {
-		position[i] = -1
-	}
-	return &numbering[T]{position, thing, id}
+	return &numbering[T]{slices.Repeat([]int32{-1}, n), thing, id}
 }
 
 func (n *numbering[T]) use(old int32) { n.position[old] = 0 }

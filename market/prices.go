@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"time"
 
 	"github.com/stakegraph/stakegraph/internal/lists"
 )
@@ -108,12 +107,6 @@ func (p Prices) Pick(stocks []int32) Prices {
 	return p
 }
 
-// IsWeekend reports whether d is a Saturday or a Sunday.
-func (d Date) IsWeekend() bool {
-	weekday := d.Time().Weekday()
-	return weekday == time.Saturday || weekday == time.Sunday
-}
-
 // UsualCount returns what a count of stocks, given by day, comes to around a day: its highest in the ten days
 // before or in the ten after, whichever is less, so that a market that grows or shrinks at once has no odd days.
 func UsualCount(counts []int, day int) int {
@@ -149,3 +142,6 @@ func (p Prices) addSigns(months []Part, month []int) {
 		}
 	}
 }
+
+// TradingDaysInYear is the usual number by which a daily variance is made a yearly one.
+const TradingDaysInYear = 252

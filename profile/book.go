@@ -56,9 +56,6 @@ func (m *Market) Book(book *market.Book, companies market.Companies, risk Covari
 	return p, m.Err()
 }
 
-// Job returns the state of a job's result.
-func (m *Market) Job(name string) result.JobState { return m.jobs[name] }
-
 // takePositions follows changed codes, and returns the lines that have no stock.
 func (d *digest) takePositions(book *market.Book, companies market.Companies) []market.LeftOut {
 	resolver, weights, leftOut := companies.Resolver(), map[string]float64{}, slices.Clone(book.LeftOut)

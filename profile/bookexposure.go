@@ -80,14 +80,6 @@ func (e *exposures) shared() (count int) {
 	return count
 }
 
-// isGovernment goes by the name where a declared controller has no node.
-func isGovernment(holder *result.Node, name string) bool {
-	if holder == nil {
-		return market.SnapshotRules{}.Classifier().Named(name).IsGovernment()
-	}
-	return market.Holder{Name: holder.Name, Kind: market.HolderKind(holder.Text("kind"))}.IsGovernment()
-}
-
 func (d *digest) byController() page.Section {
 	s, ready := d.fromJob(byControllerHeading, "control", market.KindHoldings, market.KindControllers)
 	known := d.having("controlTier")

@@ -63,7 +63,7 @@ func sortByColumn(rows [][]any, column int) {
 }
 
 func (d *digest) scores() page.Section {
-	s, ready := d.fromJob(d.withScores(scoresHeading), "risk", market.KindIssuers)
+	s, ready := d.fromJob(scoresHeading, "risk", market.KindIssuers)
 	scored := d.having("defaultRisk")
 	if !ready || !d.cover(&s, scored, "no statement in the files") {
 		return s
@@ -77,7 +77,7 @@ func (d *digest) scores() page.Section {
 	}
 	sortByColumn(s.Rows, 2)
 	if _, gross := weightOf(scored); gross > 0 {
-		s.Facts = slices.Insert(s.Facts, 0, page.Fact{Field: page.Field{Key: "mean", Title: "Mean, by size", Format: d.scoreField().Format}, Value: weighted / gross})
+		s.Facts = slices.Insert(s.Facts, 0, page.Fact{Field: page.Field{Key: "mean", Title: "Mean, by size", Format: riskField.Format}, Value: weighted / gross})
 	}
 	return s
 }
@@ -134,8 +134,7 @@ func (d *digest) volatility(of Covariance) page.Section {
 	if !ready || !d.cover(&s, priced, "no prices, or too few") {
 		return s
 	}
-	const tradingDays = 252
-	yearly := math.Sqrt(tradingDays)
+	yearly := math.Sqrt(market.TradingDaysInYear)
 	volatility, shares := of.Risk(weights)
 	for _, p := range priced {
 		s.Rows = append(s.Rows, []any{Ref(p.Node), p.weight, shares[row[p.Node]], yearly * of.Volatilities[row[p.Node]]})

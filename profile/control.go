@@ -155,18 +155,8 @@ func (m *Market) below(subject *result.Node, selves []*result.Node) (steps []ste
 	return steps
 }
 
-func trueFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	}
-	return 1
-}
-
 func (m *Market) controls(below []step) page.Section {
-	s, ready := m.fromJob(m.withScores(controlsHeading), "control", market.KindHoldings, market.KindControllers)
+	s, ready := m.fromJob(controlsHeading, "control", market.KindHoldings, market.KindControllers)
 	if ready && len(below) == 0 {
 		s.Text = controlsNothing
 	}

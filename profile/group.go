@@ -34,7 +34,7 @@ func (m *Market) members(group *result.Node, label result.Label) []result.Link {
 
 // groupOf is the section on the group of a company or a holder, with the group's other companies.
 func (m *Market) groupOf(member *result.Node) page.Section {
-	s, ready := m.fromJob(m.withScores(groupHeading), "groups", market.KindHoldings, market.KindControllers, market.KindGroups)
+	s, ready := m.fromJob(groupHeading, "groups", market.KindHoldings, market.KindControllers, market.KindGroups)
 	if !ready {
 		return s
 	}
@@ -95,7 +95,7 @@ func (m *Market) group(group *result.Node) page.Page {
 	stocks := farEnds(members)
 	m.Prefetch(stocks, result.Controller, result.Owners)
 
-	companies, _ := m.fromJob(m.withScores(companiesHeading), "groups", market.KindHoldings, market.KindControllers, market.KindGroups)
+	companies, _ := m.fromJob(companiesHeading, "groups", market.KindHoldings, market.KindControllers, market.KindGroups)
 	holders := companies
 	holders.Heading, holders.Rows = groupHoldersHeading, linkRows(groupHoldersHeading, m.members(group, result.Shareholder))
 	if len(holders.Rows) == 0 {

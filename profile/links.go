@@ -94,13 +94,20 @@ func (m *Market) correlated(stock *result.Node) page.Section {
 	}
 	s.Rows = linkRows(correlatedHeading, largestFirst(m.Links(stock, result.Correlated), "groupCorrelation", "correlation"))
 	summary := summaryOf(m.jobs["correlation"])
+	readyMade := summary.Value("readyMadePairs") != nil
 	switch {
 	case len(s.Rows) > 0 && summary.Number("storedLinks") < summary.Number("links"):
 		s.Text = []string{prose.Count(len(s.Rows), "stock", "stocks") + " or more: the network is so large that only each stock's strongest links are kept."}
+	case len(s.Rows) > 0 && readyMade:
+		s.Text = []string{prose.Count(len(s.Rows), "stock", "stocks") + ", by the loaded correlations."}
+	case readyMade:
+		s.Text = []string{"None in the loaded correlations."}
 	case len(s.Rows) > 0:
 		s.Text = []string{prose.Count(len(s.Rows), "stock", "stocks") + ", once the market is taken out."}
 	case stock.Value("modeBeta") != nil:
 		s.Text = []string{"None: once the market is taken out, no stock moves with it enough for a link."}
+	case summary.Flag("noMarket") && stock.Text("correlationLeftOut") == "": // no stock has a modeBeta then
+		s.Text = []string{"Either it has no prices, or no stock moves with it enough for a link."}
 	default:
 		s.Text = []string{m.whyLeftOut(stock, "correlation", "correlationLeftOut")}
 	}

@@ -18,7 +18,6 @@ type Market struct {
 	jobs        map[string]result.JobState
 	fileOf      map[string]string      // by the id of a source
 	filesOfKind map[market.Kind]string // as a phrase
-	retitled    sync.Map               // see withScores
 	reached     sync.Map               // see reachOfController
 }
 
@@ -111,3 +110,6 @@ func (m *Market) Subjects(analysis *result.Analysis) (refs []page.Ref) {
 	}
 	return refs
 }
+
+// Job returns the state of a job's result.
+func (m *Market) Job(name string) result.JobState { return m.jobs[name] }

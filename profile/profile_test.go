@@ -2,7 +2,9 @@ package profile_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -32,19 +34,23 @@ func computed(t *testing.T, jobs []string, paths ...string) (*enrich.Runner, *re
 	return runner, analysis
 }
 
-func smallMarket(t *testing.T) string {
+func folderOf(t *testing.T, files map[string]string) string {
 	dir := t.TempDir()
-	for name, text := range map[string]string{
+	for name, text := range files {
+		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
+	}
+	return dir
+}
+
+func smallMarket(t *testing.T) string {
+	return folderOf(t, map[string]string{
 		"companies.csv": "stock,name,full_name\nAA,Ash,Ash Mills Ltd\nBB,Birch,Birch Glass Ltd\nCC,Cedar,Cedar Steel Ltd\nDD,Date,Date Foods Ltd\nEE,Elm,\n",
 		"q3.csv":        "holder,stock,date,percent,pledged\nOak Holdings Ltd,AA,2018-09-30,55,no\nFir Ltd,AA,2018-09-30,4,no\nAsh Mills Ltd,BB,2018-09-30,55,no\n",
 		"q4.csv": "holder,stock,date,percent,pledged\nOak Holdings Ltd,AA,2018-12-31,60,yes\nAsh Mills Ltd,BB,2018-12-31,55,no\n" +
 			"Pine Holdings Ltd,CC,2018-12-31,70,no\nYew Ltd,DD,2018-12-31,51,no\nOak Holdings Ltd,DD,2018-12-31,2.5,no\nOak Holdings Ltd,CC,2018-12-31,6,no\n",
 		"controllers.csv": "stock,controller,through\nCC,Larch Foundation,Pine Holdings Ltd\n",
 		"defaults.csv":    "issuer,default date\nOak Holdings Ltd,2019-03-01\n",
-	} {
-		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
-	}
-	return dir
+	})
 }
 
 func sectionOf(t *testing.T, m *profile.Market, kind page.Kind, id, key string) page.Section {
@@ -121,6 +127,33 @@ func TestAnEmptySectionSaysItsTrueReason(t *testing.T) {
 	}
 	_, err := m.Page(page.Ref{Kind: page.Company, ID: "ZZ"})
 	require.ErrorContains(t, err, `no company with the id "ZZ"`)
+}
+
+func TestTheCorrelatedSectionSaysWhatItsLinksAre(t *testing.T) {
+	_, analysis := computed(t, []string{"correlation"}, smallMarket(t), folderOf(t, map[string]string{"pairs.csv": "stock_a,stock_b,correlation\nAA,BB,0.8\nBB,CC,0.7\n"}))
+	m := profile.Of(analysis)
+	require.Equal(t, []string{"2 stocks, by the loaded correlations."}, sectionOf(t, m, page.Company, "BB", "correlated").Text)
+	require.Equal(t, []string{"None in the loaded correlations."}, sectionOf(t, m, page.Company, "DD", "correlated").Text)
+
+	rng, noise := rand.New(rand.NewPCG(1, 1)), "stock,date,close\n"
+	for stock := range 30 {
+		for day, price := 0, 100.0; day < 150; day, price = day+1, price*(1+0.01*rng.NormFloat64()) {
+			noise += fmt.Sprintf("S%d,%s,%f\n", stock, market.NewDate(2018, 1, 1)+market.Date(day/5*7+day%5), price)
+		}
+	}
+	_, analysis = computed(t, []string{"correlation"}, folderOf(t, map[string]string{"prices.csv": noise}))
+	require.Equal(t, []string{"Either it has no prices, or no stock moves with it enough for a link."}, sectionOf(t, profile.Of(analysis), page.Company, "S1", "correlated").Text)
+}
+
+func TestAStaleScoreNamesTheDayOfItsAge(t *testing.T) {
+	rng, statements := rand.New(rand.NewPCG(1, 1)), "stock,date,leverage,default\nOLD,2017-12-31,0.5,\n"
+	for stock := range 120 {
+		statements += fmt.Sprintf("S%d,2020-12-31,%f,%d\n", stock, rng.Float64(), stock%4/3)
+	}
+	_, analysis := computed(t, []string{"risk"}, folderOf(t, map[string]string{
+		"issuers.csv": statements, "defaults.csv": "issuer,default date\nS3,2021-06-30\n",
+	}))
+	require.Contains(t, sectionOf(t, profile.Of(analysis), page.Company, "OLD", "risk").Text, "The score is stale: its statement was 1,277 days old on 2021-06-30.")
 }
 
 func TestAResultOfOtherSettingsIsMarked(t *testing.T) {

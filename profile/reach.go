@@ -52,7 +52,7 @@ func (m *Market) circles(subject *result.Node, selves []*result.Node, below []st
 }
 
 func (m *Market) reach(subject *result.Node, selves []*result.Node, below []step) page.Section {
-	s, ready := m.fromJob(m.withScores(reachHeading), "groups", market.KindHoldings)
+	s, ready := m.fromJob(reachHeading, "groups", market.KindHoldings)
 	if !ready {
 		return s
 	}

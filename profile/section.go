@@ -168,3 +168,21 @@ func linkRows(heading *page.Heading, links []result.Link) [][]any {
 	}
 	return rows
 }
+
+// isGovernment goes by the name where a declared controller has no node.
+func isGovernment(holder *result.Node, name string) bool {
+	if holder == nil {
+		return market.SnapshotRules{}.Classifier().Named(name).IsGovernment()
+	}
+	return market.Holder{Name: holder.Name, Kind: market.HolderKind(holder.Text("kind"))}.IsGovernment()
+}
+
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}

@@ -26,7 +26,7 @@ const correlationJob, leftOutColumn = "correlation", "correlationLeftOut"
 // finds their communities. Where no prices are loaded it takes ready-made correlations as the links.
 func Network() job.Job {
 	return returns.Reading(job.Job{
-		Name: correlationJob, Version: 3,
+		Name: correlationJob, Version: 4,
 		Needs:  []market.Kind{market.KindPrices, market.KindCorrelations},
 		Method: job.With(networkSettingsOf, runNetwork),
 	})
@@ -170,10 +170,14 @@ func missing(n int) []float64 { return slices.Repeat([]float64{math.NaN()}, n) }
 func (f *filtered) marketShare() float64 { return f.modes.Values[0] / float64(f.Stocks()) }
 
 func (f *filtered) summary() map[string]any {
-	return map[string]any{
+	summary := map[string]any{
 		"from": f.First().String(), "to": f.Last().String(), "returns": f.Days(), "meanCorrelation": f.MeanCorrelation(),
 		"largestEigenvalue": f.modes.Values[0], "marketShare": f.marketShare(), "noiseEdge": f.Noise().Upper(), "groupModes": f.group.Modes,
 	}
+	if f.market == nil {
+		summary["noMarket"] = true
+	}
+	return summary
 }
 
 func (f *filtered) modesFinding() string {
