@@ -37,7 +37,6 @@ func Default() *Settings {
 		Engine:      EngineLocal,
 		Log:         defaultLog(),
 		Neo4j:       defaultNeo4j(),
-		Read:        defaultRead(),
 		Holdings:    defaultHoldings(),
 		SVN:         defaultSVN(),
 		Community:   defaultCommunity(),

@@ -64,8 +64,6 @@ func (r *Read) AddFiles(typed map[string]string) error {
 	return r.validate()
 }
 
-func defaultRead() Read { return Read{} }
-
 // Options returns the settings as the loader takes them.
 func (r Read) Options() loader.Options {
 	options := loader.Options{

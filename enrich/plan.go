@@ -261,3 +261,6 @@ func jobNames(jobs []job.Job) []string {
 
 // failure says which step went wrong.
 func (s *Step) failure(err error) error { return fmt.Errorf("%s: %w", s.Ref(), err) }
+
+// Needs returns every result that the step reads.
+func (s *Step) Needs() []Ref { return slices.Concat(s.Reads, s.ReadsBefore) }

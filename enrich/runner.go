@@ -114,9 +114,6 @@ func sideBySide(first, other Step) bool {
 	return other.Stale && other.Job == first.Job && !first.Current && !other.Current
 }
 
-// Needs returns every result that the step reads.
-func (s *Step) Needs() []Ref { return slices.Concat(s.Reads, s.ReadsBefore) }
-
 // Compute runs one step's job. The results that it reads must have been published.
 func (r *Runner) Compute(ctx context.Context, step *Step) (*result.Result, error) {
 	if err := checkJobs(r.Jobs, []string{step.Job}); err != nil {

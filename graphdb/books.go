@@ -78,18 +78,3 @@ func (w *Writer) DeleteBook(ctx context.Context, name string) error {
 		once("delete book", params{"name": name, "own": own, "cleared": cleared}), changeState(params{}),
 	}))
 }
-
-// Close is a stock's last close.
-type Close struct {
-	Day      market.Date
-	Price    float64
-	Adjusted bool
-}
-
-// LastCloses returns them for those of some stocks that have prices. It reads one year of each.
-func (db *DB) LastCloses(ctx context.Context, ids []string) (map[string]Close, error) {
-	closes := map[string]Close{}
-	return closes, db.read(ctx, cypher.Statement("read last closes", nil), params{"ids": ids}, func(values []any) {
-		closes[as[string](values[0])] = Close{dateFrom(values[1]), as[float64](values[2]), as[bool](values[3])}
-	})
-}

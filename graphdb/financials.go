@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/stakegraph/stakegraph/cypher"
+	"github.com/stakegraph/stakegraph/internal/lists"
 	"github.com/stakegraph/stakegraph/market"
 )
 
@@ -16,9 +17,7 @@ func (db *DB) readIssuers(ctx context.Context, indicators map[string]market.Colu
 	for _, name := range slices.Sorted(maps.Keys(indicators)) {
 		issuers.Columns = append(issuers.Columns, market.Column{Name: name, Type: indicators[name]})
 	}
-	var order []int32
 	err = db.read(ctx, cypher.Statement("read financials", nil), nil, func(values []any) {
-		order = append(order, int32(len(order)))
 		issuers.Stocks, issuers.Dates = append(issuers.Stocks, as[string](values[0])), append(issuers.Dates, dateFrom(values[1]))
 		statement := as[params](values[2])
 		for i := range issuers.Columns {
@@ -30,6 +29,7 @@ func (db *DB) readIssuers(ctx context.Context, indicators map[string]market.Colu
 			appendValue(column, value)
 		}
 	})
+	order := lists.InOrder(len(issuers.Stocks))
 	slices.SortFunc(order, func(a, b int32) int { return issuers.Compare(int(a), &issuers, int(b)) })
 	return issuers.Pick(order), err
 }

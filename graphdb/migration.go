@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/stakegraph/stakegraph/cypher"
+	"github.com/stakegraph/stakegraph/internal/lists"
 	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/ledger"
 	"github.com/stakegraph/stakegraph/market"
@@ -91,7 +92,6 @@ func (w *Writer) planMarks(ctx context.Context) ([]write, error) {
 		}
 		var ids []string
 		renamed := &result.Table{Label: label, Columns: []market.Column{market.TextColumn("id", nil)}}
-		var rows []int32
 		for i, id := range nodes.IDs {
 			if nodes.Columns[0].Missing(i) { // every node of ours has the property
 				continue
@@ -99,7 +99,7 @@ func (w *Writer) planMarks(ctx context.Context) ([]write, error) {
 			ids = append(ids, id)
 			corrected := correctedID(label, id, nodes.Columns[1].Texts[i], nodes.Columns[2].Texts[i])
 			if _, taken := slices.BinarySearch(nodes.IDs, corrected); !taken {
-				rows, renamed.IDs = append(rows, int32(len(rows))), append(renamed.IDs, id)
+				renamed.IDs = append(renamed.IDs, id)
 				renamed.Columns[0].Append(corrected)
 			}
 		}
@@ -107,7 +107,7 @@ func (w *Writer) planMarks(ctx context.Context) ([]write, error) {
 			func(from, to int) params {
 				return params{"ids": ids[from:to], "types": types, "signs": signs}
 			}})
-		renames = append(renames, nodeWrite("update nodes", renamed, rows))
+		renames = append(renames, nodeWrite("update nodes", renamed, lists.InOrder(len(renamed.IDs))))
 	}
 	return append(writes, renames...), nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/stakegraph/stakegraph/cypher"
+	"github.com/stakegraph/stakegraph/internal/lists"
 	"github.com/stakegraph/stakegraph/ledger"
 	"github.com/stakegraph/stakegraph/result"
 )
@@ -55,7 +56,7 @@ func (w *Writer) addKeys(ctx context.Context, state *State, rules ledger.Rules) 
 				keys.Columns = append(keys.Columns, column)
 			}
 		}
-		writes = append(writes, nodeWrite("update nodes", keys, diffNodes(&result.Table{}, keys).added))
+		writes = append(writes, nodeWrite("update nodes", keys, lists.InOrder(len(keys.IDs))))
 	}
 	if err := w.commit(ctx, "upgrading the database", first, writes, []write{changeState(params{"schemaVersion": SchemaVersion, "namesCleared": nil})}); err != nil {
 		return nil, err

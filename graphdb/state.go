@@ -17,7 +17,7 @@ const SchemaVersion = 3
 // State is what the database says about itself.
 type State struct {
 	Exists     bool  // false until the first write
-	Outdated   bool  // it is of schema 1, which the next load upgrades
+	Outdated   bool  // it is of schema 1
 	Behind     bool  // it is of any earlier schema
 	Generation int64 // rises with every change
 	// UnfinishedLoad has the files of a load that has begun and not ended, and UnfinishedJobs such jobs.

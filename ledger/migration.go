@@ -10,10 +10,8 @@ import (
 	"github.com/stakegraph/stakegraph/market"
 )
 
-// Columns that only migrated rows have, since a file says these of all its rows at once.
-const (
-	columnAdjusted = "adjusted"
-)
+// columnAdjusted is in migrated rows only, since a file says it of all its rows at once.
+const columnAdjusted = "adjusted"
 
 // migration marks a source that stands for all that a graph of schema 1 had of one kind. That graph
 // kept merged rows, and not where they came from. So such rows give way to the files when those are

@@ -144,7 +144,7 @@ func (f field[T]) reconcile(a, b T) (kept T, agree bool) {
 	return f.agree(a, b)
 }
 
-var sameRecord = market.Cause{Merged: true, Text: "describes the same statement as another row"}
+var sameRecord = market.Cause{Merged: true, Text: "describes the same thing as another row"}
 
 // mergeRecords returns a row for each key and date, with every column of any page. A source that
 // replaces drops the whole of each earlier row that it has the key of.
@@ -199,7 +199,7 @@ func spellingsOf(entries []entry) (spellings []market.Spelling) {
 func (m *merger) mergeColumn(k *keyedRows, groups [][]keyedRow, name string, byPage []*market.Column) market.Column {
 	has := func(r keyedRow) bool { return byPage[r.page] != nil && !byPage[r.page].Missing(r.row) }
 	describe := func(key rowIdentity, later, earlier any) string {
-		return fmt.Sprintf("%s has two statements%s: %s is %v here and %v", k.describe(key), atDate(key.date), name, later, earlier)
+		return fmt.Sprintf("%s has two rows%s: %s is %v here and %v", k.describe(key), atDate(key.date), name, later, earlier)
 	}
 	numbers := field[float64]{
 		value: func(r keyedRow) (float64, bool) {

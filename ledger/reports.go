@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -139,9 +140,4 @@ func (h *holdingsMerge) giveWay(claims []claim, filings *filingVerdicts) {
 
 var mayBeCounted = market.Cause{Loss: true, Text: "adds to a position that an earlier version stored, and may be in it already; load the original filing too"}
 
-func (c *claim) holderName() string {
-	if c.asName.Name != "" {
-		return c.asName.Name
-	}
-	return c.asName.ID
-}
+func (c *claim) holderName() string { return cmp.Or(c.asName.Name, c.asName.ID) }

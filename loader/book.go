@@ -21,7 +21,7 @@ func ReadBook(ctx context.Context, path string, opts Options) (*market.Listing, 
 	columns := opts.Columns
 	for _, name := range sortedKeys(columns) {
 		if !slices.Contains(layouts.BookRoles(), layouts.RoleNamed(name)) {
-			return nil, market.BadInput("--columns has no role %q for a book; the roles are stock, name, weight, value, shares, close, side, asset_class and date", name)
+			return nil, market.BadInput("--columns has no role %q for a book; the roles are stock, name, full_name, weight, value, shares, close, side, asset_class and date", name)
 		}
 	}
 	opts.Columns = nil
@@ -101,10 +101,6 @@ func ParseBook(words []string) (*market.Listing, error) {
 		}
 	}
 	return listing, nil
-}
-
-func isCash(text string) bool {
-	return otherPositions.MatchString(strings.TrimSpace(string(layouts.WordsOf(text))))
 }
 
 // bookReader reads the rows of a book in turn.

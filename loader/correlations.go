@@ -47,13 +47,11 @@ func readCorrelations(ctx context.Context, in *input) (*market.Rows, error) {
 		return nil, err
 	}
 	// Only now, with their lost zeros restored, can two codes be compared.
-	var pairs []int32
-	for row, line := range rows.Line {
+	itself := skipped("a stock with itself")
+	return in.keep(rows, func(row int) *market.Cause {
 		if rows.Stocks[rows.Stock[row]].ID == rows.Stocks[rows.OtherStock[row]].ID {
-			in.file.tally.Add(skipped("a stock with itself"), 1, int(line))
-		} else {
-			pairs = append(pairs, int32(row))
+			return &itself
 		}
-	}
-	return rows.Pick(pairs), nil
+		return nil
+	}), nil
 }

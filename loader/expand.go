@@ -97,3 +97,6 @@ func appendTables(files []string, root string, fault func(error)) []string {
 	})
 	return files
 }
+
+// IsTableName reports whether a path ends as that of a table does, or of an archive of them.
+func IsTableName(path string) bool { return formats.IsTableName(filepath.Base(path)) }

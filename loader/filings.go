@@ -34,7 +34,7 @@ func separate13F(sources []formats.Source) (rest []formats.Source, quarters map[
 	byFolder := map[string]quarter{}
 	for _, source := range sources {
 		folder, name := path.Split(filepath.ToSlash(source.Name))
-		name = strings.TrimSuffix(strings.ToUpper(name), ".GZ")
+		name = secName(name)
 		if slices.ContainsFunc(needed, func(n string) bool { return strings.EqualFold(n, name) }) {
 			if byFolder[folder] == nil {
 				byFolder[folder] = quarter{}
@@ -57,7 +57,7 @@ func separate13F(sources []formats.Source) (rest []formats.Source, quarters map[
 	}
 	return slices.DeleteFunc(rest, func(source formats.Source) bool {
 		folder, name := path.Split(filepath.ToSlash(source.Name))
-		name = strings.TrimSuffix(strings.ToUpper(name), ".GZ")
+		name = secName(name)
 		second := strings.EqualFold(name, positionsFile) && quarters[source.Name] == nil // as where it is there both packed and not
 		return byFolder[folder] != nil && (second || slices.Contains(others, name))
 	}), quarters, nil
@@ -174,3 +174,6 @@ func eachRecord(ctx context.Context, source formats.Source, names string, visit 
 		})
 	})
 }
+
+// secName is the name of a 13F table however it was saved.
+func secName(name string) string { return strings.TrimSuffix(strings.ToUpper(name), ".GZ") }

@@ -87,7 +87,7 @@ func (c *cursor) otherAsset(classAt int, nameAt []int) bool {
 		}
 	}
 	return c.Portfolio && slices.ContainsFunc(nameAt, func(i int) bool {
-		return c.row.Cell(i) != "" && otherPositions.MatchString(strings.TrimSpace(string(layouts.WordsOf(c.row.Cell(i)))))
+		return c.row.Cell(i) != "" && isCash(c.row.Cell(i))
 	})
 }
 
@@ -157,4 +157,8 @@ func addUp(rows *market.Rows, owner []int32, isCandidate func(row int) bool) fun
 		}
 		return blank
 	}
+}
+
+func isCash(text string) bool {
+	return otherPositions.MatchString(strings.TrimSpace(string(layouts.WordsOf(text))))
 }

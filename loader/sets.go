@@ -18,7 +18,7 @@ func Sets(paths []string) (sets [][]string) {
 	byFolder := map[string]int{}
 	for _, path := range paths {
 		folder, name := filepath.Split(path)
-		if slices.Contains(of13F, strings.TrimSuffix(strings.ToUpper(name), ".GZ")) {
+		if slices.Contains(of13F, secName(name)) {
 			if i, begun := byFolder[folder]; begun {
 				sets[i] = append(sets[i], path)
 				continue

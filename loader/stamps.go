@@ -44,9 +44,9 @@ func (c *cursor) localDay(date market.Date, stamp values.Stamp, text string, ind
 // A likely date is a weekday, or for a report the end of a month.
 func (in *input) findStampGains() map[int]int {
 	likely := func(date market.Date) (points int) {
-		if weekday := date.Time().Weekday(); in.Kind != market.KindPrices && date == date.MonthEnd() {
+		if in.Kind != market.KindPrices && date == date.MonthEnd() {
 			points = 2
-		} else if weekday != time.Saturday && weekday != time.Sunday {
+		} else if !date.IsWeekend() {
 			points = 1
 		}
 		return points

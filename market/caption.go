@@ -18,7 +18,7 @@ var (
 // Caption returns a shareholder's name cut down to fit a circle in Neo4j Browser, which breaks lines only at spaces.
 // A fund goes by its own name and not by its custodian's, and an account by its owner's and its own.
 func (h Holder) Caption() string {
-	if !strings.ContainsFunc(h.Name, isHan) {
+	if !strings.ContainsFunc(h.Name, IsHan) {
 		words := strings.Fields(h.Name)
 		for len(words) > 1 && (slices.Contains(westernForms, NameKey(words[len(words)-1])) || NameKey(words[len(words)-1]) == "") {
 			words = words[:len(words)-1]
@@ -46,7 +46,7 @@ func evenLines(text string) (lines []string) {
 	for len(runes) > longest {
 		count := (len(runes) + longest - 1) / longest
 		cut := (len(runes) + count - 1) / count
-		for cut < len(runes) && !isHan(runes[cut]) && !isHan(runes[cut-1]) {
+		for cut < len(runes) && !IsHan(runes[cut]) && !IsHan(runes[cut-1]) {
 			cut++
 		}
 		lines, runes = append(lines, string(runes[:cut])), runes[cut:]

@@ -196,7 +196,7 @@ func isCustodian(part string) bool {
 // many names have hyphens of their own, the hyphen must stand between spaces.
 func AccountOwner(name string) (owner string, ok bool) {
 	at := strings.IndexFunc(name, isHyphen)
-	if at > 0 && !strings.ContainsFunc(name[at:], isHan) {
+	if at > 0 && !strings.ContainsFunc(name[at:], IsHan) {
 		at = strings.Index(name, " - ")
 	}
 	if at <= 0 {

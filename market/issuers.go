@@ -14,12 +14,6 @@ type Issuers struct {
 	Columns []Column // indicators and labels alike, by name; each is [Float] or [Text]
 }
 
-// IsPeriod reports whether a date stands for a numbered period. See [Period].
-func (d Date) IsPeriod() bool {
-	const mostPeriods = 999
-	return d >= Period(0) && d <= Period(mostPeriods)
-}
-
 // Published returns the day from which each statement was known: that of its announcement, or else some days
 // after its date. A numbered period, or a statement with no date, has no such delay.
 func (s *Issuers) Published(lag int) []Date {

@@ -26,10 +26,18 @@ type Subject struct {
 
 // Label returns a subject as a list of choices shows it: its name, after its code if it has one.
 func (s Subject) Label() string {
-	if s.ID == s.Name || s.ID == HolderID(s.Name) || s.Kind != CompanySubject {
+	if s.Kind != CompanySubject {
 		return s.Name
 	}
-	return s.ID + " " + s.Name
+	return CompanyLabel(s.ID, s.Name)
+}
+
+// CompanyLabel is a company's code and name, or its name alone if it is keyed by that.
+func CompanyLabel(id, name string) string {
+	if id == name || id == HolderID(name) {
+		return name
+	}
+	return id + " " + name
 }
 
 // Rule says how a text matches. A smaller one is better. The Cypher in cypher/statements/lookup.cypher numbers them alike.

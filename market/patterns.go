@@ -129,17 +129,17 @@ func (p *Patterns) CutPrefix(name string) (rest string, ok bool) {
 // wordsOf returns a name as patterns see it: folded, between ^ and $, with a space on each side of
 // a word that is not Chinese, and with no punctuation but the hyphens of a Chinese name.
 func wordsOf(name string) string {
-	if strings.ContainsFunc(name, func(r rune) bool { return r >= utf8.RuneSelf && !isHan(r) }) {
+	if strings.ContainsFunc(name, func(r rune) bool { return r >= utf8.RuneSelf && !IsHan(r) }) {
 		name = Folded(name)
 	}
-	chinese := strings.ContainsFunc(name, isHan)
+	chinese := strings.ContainsFunc(name, IsHan)
 	words, inWord := append(make([]byte, 0, len(name)+8), '^'), false
 	for _, r := range name {
 		if lower := r | 0x20; inWord && lower >= 'a' && lower <= 'z' { // most letters need no tables
 			words = append(words, byte(lower))
 			continue
 		}
-		han := isHan(r)
+		han := IsHan(r)
 		letter := !han && (unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r))
 		if letter != inWord && words[len(words)-1] != ' ' {
 			words = append(words, ' ')
@@ -156,7 +156,8 @@ func wordsOf(name string) string {
 	return string(append(words, '$'))
 }
 
-func isHan(r rune) bool {
+// IsHan reports whether r is a Chinese character.
+func IsHan(r rune) bool {
 	return r >= 0x4e00 && r <= 0x9fff || r >= 0x3400 && unicode.Is(unicode.Han, r)
 }
 

@@ -122,9 +122,7 @@ func (r Resolver) Issuers(all Issuers, upTo Date) Issuers {
 	if len(direct) == len(all.Stocks) {
 		return all
 	}
-	byKey := func(a, b int32) int {
-		return cmp.Or(strings.Compare(all.Stocks[a], all.Stocks[b]), cmp.Compare(all.Dates[a], all.Dates[b]))
-	}
+	byKey := func(a, b int32) int { return all.Compare(int(a), &all, int(b)) }
 	rows := slices.Concat(direct, renamed)
 	slices.SortStableFunc(rows, byKey)
 	return all.Pick(slices.CompactFunc(rows, func(a, b int32) bool { return byKey(a, b) == 0 }))

@@ -178,3 +178,12 @@ func (h Holder) NameKey() string {
 	}
 	return h.ID
 }
+
+// RowsOf returns the holdings in the stock at a position. Past the last stock there are none.
+func (s *Snapshot) RowsOf(stock int32) []Holding {
+	from := func(stock int32) int {
+		i, _ := slices.BinarySearchFunc(s.Rows, stock, func(row Holding, stock int32) int { return int(row.Stock - stock) })
+		return i
+	}
+	return s.Rows[from(stock):from(stock+1)]
+}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/stakegraph/stakegraph/internal/lists"
 	"github.com/stakegraph/stakegraph/internal/prose"
 )
 
@@ -25,10 +26,7 @@ const companions = 4
 
 // sample returns the links to draw, in order, and a sentence on what was left out, if anything was.
 func (n *network) sample(degrees []int32, limits drawingLimits) (links []int32, note string) {
-	links = make([]int32, len(n.from))
-	for link := range links {
-		links[link] = int32(link)
-	}
+	links = lists.InOrder(len(n.from))
 	nodes := linked(degrees)
 	if len(nodes) <= limits.nodes && len(links) <= limits.links {
 		return links, ""
@@ -41,7 +39,7 @@ func (n *network) sample(degrees []int32, limits drawingLimits) (links []int32, 
 	}
 	if len(links) > limits.links {
 		perNode := max(1, limits.links/drawn)
-		links = n.strongest(links, strength, perNode).all(len(n.from))
+		links = n.strongest(links, strength, perNode).Links()
 		note += fmt.Sprintf("Only each node's %s drawn. ", plural(perNode, "strongest link is", "strongest links are"))
 	}
 	return links, note + fmt.Sprintf("The drawing has %s of the %s links; the figures and the exports use all of them.", prose.Comma(len(links)), prose.Comma(len(n.from)))
@@ -61,7 +59,7 @@ func (n *network) aroundHubs(links, nodes, degrees []int32, strength []float64, 
 		if picked+1+companions > limit {
 			break
 		}
-		for _, link := range best.of(hub) {
+		for _, link := range best[hub] {
 			for _, end := range []int32{n.from[link], n.to[link]} {
 				if !chosen[end] {
 					chosen[end] = true
@@ -97,65 +95,6 @@ func (n *network) strengths() []float64 {
 	return strength
 }
 
-// shortlists holds up to size links for each node, the strongest first.
-type shortlists struct {
-	size   int
-	slot   []int32 // by node; -1 for one with no link
-	links  []int32 // size for each slot
-	filled []int32 // by slot
-}
-
-// strongest finds each node's strongest links in one pass. Once a list is full, most links fail
-// the first comparison, so this is far quicker than sorting each node's links.
-func (n *network) strongest(links []int32, strength []float64, size int) *shortlists {
-	s := &shortlists{size: size, slot: absent(n.nodes.size())}
-	for _, link := range links {
-		s.offer(n.from[link], link, strength)
-		s.offer(n.to[link], link, strength)
-	}
-	return s
-}
-
-func (s *shortlists) offer(node, link int32, strength []float64) {
-	if s.slot[node] < 0 {
-		s.slot[node] = int32(len(s.filled))
-		s.filled, s.links = append(s.filled, 0), append(s.links, make([]int32, s.size)...)
-	}
-	slot := s.slot[node]
-	list, at := s.links[int(slot)*s.size:][:s.size], int(s.filled[slot])
-	if at < s.size {
-		s.filled[slot]++
-	} else if at--; strength[link] <= strength[list[at]] {
-		return
-	}
-	for ; at > 0 && strength[link] > strength[list[at-1]]; at-- {
-		list[at] = list[at-1]
-	}
-	list[at] = link
-}
-
-func (s *shortlists) of(node int32) []int32 {
-	slot := s.slot[node]
-	if slot < 0 {
-		return nil
-	}
-	return s.links[int(slot)*s.size:][:s.filled[slot]]
-}
-
-// all returns the links on any list, in order.
-func (s *shortlists) all(links int) []int32 {
-	listed := make([]int32, links)
-	for node := range s.slot {
-		for _, link := range s.of(int32(node)) {
-			listed[link]++
-		}
-	}
-	return linked(listed)
-}
-
-func plural(n int, one, many string) string {
-	if n == 1 {
-		return one
-	}
-	return prose.Comma(n) + " " + many
+func (n *network) strongest(links []int32, strength []float64, each int) lists.Strongest {
+	return lists.StrongestOf(n.nodes.size(), each, links, n.from, n.to, strength)
 }

@@ -37,11 +37,11 @@ func TestShortlistsAgreeWithSorting(t *testing.T) {
 		all, note := n.sample(n.degrees(), defaultLimits())
 		require.Empty(t, note)
 		strength := n.strengths()
-		lists := n.strongest(all, strength, size)
+		best := n.strongest(all, strength, size)
 		for _, node := range linked(n.degrees()) {
 			own := slices.DeleteFunc(slices.Clone(all), func(link int32) bool { return n.from[link] != node && n.to[link] != node })
 			slices.SortFunc(own, func(a, b int32) int { return cmp.Compare(strength[b], strength[a]) })
-			require.Equal(t, own[:min(size, len(own))], lists.of(node))
+			require.Equal(t, own[:min(size, len(own))], best[node])
 		}
 	})
 }

@@ -64,7 +64,7 @@ func measuresOf(moments []result.Moment, highlights []string) []measure {
 	measures := []measure{}
 	for i, name := range names {
 		values := each(moments, func(m result.Moment) *float64 {
-			if value, ok := (&result.Result{Summary: m.Summary}).Number(name); ok && finite(value) {
+			if value, ok := result.NumberOf(m.Summary[name]); ok && finite(value) {
 				return &value
 			}
 			return nil

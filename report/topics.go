@@ -1,17 +1,5 @@
 package report
 
-import (
-	"fmt"
-	"math"
-	"strconv"
-	"strings"
-	"unicode"
-
-	"github.com/dustin/go-humanize"
-
-	"github.com/stakegraph/stakegraph/internal/prose"
-)
-
 // topic introduces a job to a reader.
 type topic struct {
 	title      string
@@ -43,7 +31,7 @@ func topicOf(job string) topic {
 	case "ego":
 		return topic{"Neighbourhoods", "The shape of the ownership network within a few steps of each company, as features for the risk models.", []string{"meanEgoNetSize", "features"}}
 	case "risk":
-		return topic{"Default risk", "How likely each issuer is to default, judged from its financials and its place in the ownership network.", []string{"issuers", "defaults", "rocAuc", "prAuc"}}
+		return topic{"Default risk", "How likely each issuer is to default, judged from its financials, its owners and its share price.", []string{"issuers", "defaults", "rocAuc", "prAuc"}}
 	case "control":
 		return topic{"Control", "Who controls each company, directly or through companies that it controls in turn.", []string{"declared", "majority", "dominant", "probable", "dispersed"}}
 	case "groups":
@@ -54,43 +42,4 @@ func topicOf(job string) topic {
 		return topic{"Peers", "For each stock, those that move most like it once the market is taken out.", []string{"stocks", "communities", "peersScore", "sectorsScore"}}
 	}
 	return topic{title: words(job)}
-}
-
-// words turns a camelCase or kebab-case key into a label.
-func words(key string) string {
-	var label []rune
-	for i, r := range key {
-		switch {
-		case i == 0:
-			label = append(label, unicode.ToUpper(r))
-		case unicode.IsUpper(r):
-			label = append(label, ' ', unicode.ToLower(r))
-		case r == '-':
-			label = append(label, ' ')
-		default:
-			label = append(label, r)
-		}
-	}
-	return strings.NewReplacer("Roc auc", "ROC-AUC", "roc auc", "ROC-AUC", "Pr auc", "PR-AUC", "pr auc", "PR-AUC", "page rank", "PageRank", "ego net", "ego-net", "Dispersed", "Widely held", "Market share", "Variance due to the market").Replace(string(label))
-}
-
-// readable shows a value of a summary, with numbers to the digits that a reader can use.
-func readable(value any) string {
-	switch value := value.(type) {
-	case bool:
-		if value {
-			return "yes"
-		}
-		return "no"
-	case int:
-		return prose.Comma(value)
-	case int64:
-		return prose.Comma(value)
-	case float64:
-		if size := math.Abs(value); size >= 100 && size < 1e15 {
-			return humanize.Commaf(rounded(value))
-		}
-		return strconv.FormatFloat(value, 'g', 3, 64)
-	}
-	return fmt.Sprint(value)
 }

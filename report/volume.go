@@ -8,7 +8,6 @@ import (
 
 	"github.com/klauspost/compress/flate"
 
-	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/page"
 )
 
@@ -73,11 +72,7 @@ func (v *volume) page(p *page.Page) {
 
 func (v *volume) section(s *page.Section) {
 	v.heading(s.Heading)
-	if s.AsOf == market.Undated {
-		v.text("")
-	} else {
-		v.text(s.AsOf.String())
-	}
+	v.text(s.AsOf.String())
 	v.text(s.Source)
 	v.flag(s.Stale)
 	v.number(len(s.Text))

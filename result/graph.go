@@ -93,15 +93,8 @@ func (v Values) Number(name string) float64 {
 			return column.Floats[v.Row]
 		}
 	}
-	switch number := v.Value(name).(type) {
-	case float64:
-		return number
-	case int64:
-		return float64(number)
-	case int:
-		return float64(number)
-	}
-	return 0
+	number, _ := NumberOf(v.Value(name))
+	return number
 }
 
 func valueAs[T any](v Values, name string) T {

@@ -76,8 +76,11 @@ func (r *Result) Artifact(name string) *Artifact {
 }
 
 // Number returns a numeric entry of the summary, and whether there is one.
-func (r *Result) Number(name string) (float64, bool) {
-	switch value := r.Summary[name].(type) {
+func (r *Result) Number(name string) (float64, bool) { return NumberOf(r.Summary[name]) }
+
+// NumberOf returns a value as a number, and whether it is one.
+func NumberOf(value any) (float64, bool) {
+	switch value := value.(type) {
 	case float64:
 		return value, true
 	case int:

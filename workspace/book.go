@@ -68,21 +68,6 @@ func fillBook(ctx context.Context, db *graphdb.DB, book *market.Book, listing *m
 	return market.BadInput("the book has no stock of the loaded data, so it was not saved%s", &reasons)
 }
 
-// withLoaded is [Workspace.withDB] for work that would be in vain on an empty database, which it does not create.
-func (w *Workspace) withLoaded(ctx context.Context, work func(*graphdb.DB) error) error {
-	if !w.hasDatabase() {
-		return w.nothingLoaded()
-	}
-	return w.withDB(ctx, func(db *graphdb.DB) error {
-		if state, err := db.State(ctx); err != nil {
-			return err
-		} else if !state.Exists {
-			return w.nothingLoaded()
-		}
-		return work(db)
-	})
-}
-
 // Books returns every book, by name.
 func (w *Workspace) Books(ctx context.Context) (books []market.Book, err error) {
 	if !w.hasDatabase() {
@@ -131,3 +116,6 @@ func (w *Workspace) findBook(ctx context.Context, db *graphdb.DB, name string) (
 func (w *Workspace) noBook() error {
 	return market.BadInput("there is no book yet; make one with '%s'", w.CommandLine("book set NAME FILE"))
 }
+
+// IsTableName reports whether a path ends as that of a table does, or of an archive of them.
+func IsTableName(path string) bool { return loader.IsTableName(path) }

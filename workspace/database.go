@@ -11,6 +11,7 @@ import (
 	"github.com/stakegraph/stakegraph/graphdb/local"
 	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/ledger"
+	"github.com/stakegraph/stakegraph/market"
 )
 
 // connect opens the configured database, or else the workspace's own.
@@ -130,4 +131,23 @@ func (w *Workspace) writeOptions(command string) graphdb.WriteOptions {
 		Command: command, Version: w.version,
 		Lease: settings.Lease, Batch: settings.Batch, Lanes: settings.Writers, KeepRuns: settings.KeepRuns, Progress: w.progress,
 	}
+}
+
+// withLoaded is [Workspace.withDB] for work that would be in vain on an empty database, which it does not create.
+func (w *Workspace) withLoaded(ctx context.Context, work func(*graphdb.DB) error) error {
+	if !w.hasDatabase() {
+		return w.nothingLoaded()
+	}
+	return w.withDB(ctx, func(db *graphdb.DB) error {
+		if state, err := db.State(ctx); err != nil {
+			return err
+		} else if !state.Exists {
+			return w.nothingLoaded()
+		}
+		return work(db)
+	})
+}
+
+func (w *Workspace) nothingLoaded() error {
+	return market.BadInput("nothing is loaded; start with '%s'", w.CommandLine("run FILE..."))
 }

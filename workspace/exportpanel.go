@@ -20,13 +20,9 @@ func (w *Workspace) ExportPanel(ctx context.Context, out string, asOf market.Dat
 		return nil, market.BadInput("a panel is a table, so its formats are csv and parquet")
 	}
 	var panel *report.Panel
-	err := w.reading(ctx, func(db *graphdb.DB) error {
-		stored, err := db.Ledger(ctx)
-		if err != nil {
-			return err
-		}
+	err := w.reading(ctx, func(db *graphdb.DB) (err error) {
 		if panel, err = w.panel(ctx, enrich.ReadOnly(db), asOf); err == nil {
-			panel.Sources, err = stored.Sources(ctx)
+			panel.Sources, err = db.Sources(ctx)
 		}
 		return err
 	})

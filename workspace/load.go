@@ -126,7 +126,7 @@ func (w *Workspace) mergeAlone(ctx context.Context, s *session) (*ledger.Change,
 
 // readFiles gives a session the files of a load, which may have none.
 func (w *Workspace) readFiles(ctx context.Context, s *session, load Load) (err error) {
-	if s.files, s.read = nil, nil; len(load.Files) == 0 {
+	if len(load.Files) == 0 {
 		return nil
 	}
 	s.files, err = loader.Expand(load.Files)
@@ -139,9 +139,8 @@ func (w *Workspace) readFiles(ctx context.Context, s *session, load Load) (err e
 	options := w.settings.Read.Options()
 	options.AsOf = cmp.Or(load.AsOf, options.AsOf)
 	options.Progress = func(done, total int64) { w.progress("reading", int(done), int(total)) }
-	started := time.Now()
+	defer s.timed("read")()
 	s.read, err = loader.Read(ctx, load.Files, options)
-	s.seconds["read"] = time.Since(started).Seconds()
 	return err
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/stakegraph/stakegraph/page"
 )
 
-// findPages returns up to limit pages that a text may mean, of some kinds or of all, as [pagesOf] does.
+// findPages returns up to limit pages that a text may mean, of some kinds or of all, and whether the first is the one plain meaning.
 func findPages(ctx context.Context, db *graphdb.DB, text string, limit int, kinds ...page.Kind) (refs []page.Ref, plain bool, err error) {
 	var subjects []market.SubjectKind
 	for _, kind := range kinds {
@@ -19,14 +19,8 @@ func findPages(ctx context.Context, db *graphdb.DB, text string, limit int, kind
 	if err != nil {
 		return nil, false, err
 	}
-	refs, plain = pagesOf(found[0])
-	return refs[:min(limit, len(refs))], plain, nil
-}
-
-// pagesOf returns the pages of the best matches, and whether the first is the one plain meaning.
-func pagesOf(matches market.Matches) (refs []page.Ref, plain bool) {
-	for _, match := range matches.Best() {
+	for _, match := range found[0].Best() {
 		refs = append(refs, page.RefTo(match.Subject))
 	}
-	return refs, matches.Plain()
+	return refs[:min(limit, len(refs))], found[0].Plain(), nil
 }

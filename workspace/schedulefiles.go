@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"time"
 
 	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/internal/prose"
@@ -27,9 +26,9 @@ func (w *Workspace) loadInbox(ctx context.Context, s *session) (*schedule.Inbox,
 	circumstances := state.DigestWith(fmt.Sprint(w.version, config.Describe(w.settings.Read), config.Describe(w.settings.Load)))
 	inbox := schedule.Sort(watched, memory, circumstances, w.settings.Schedule.Settle)
 
-	started := time.Now()
+	read := s.timed("read")
 	sets, err := loader.ReadSets(ctx, inbox.Ready, w.settings.Read.Options())
-	if s.seconds["read"] += time.Since(started).Seconds(); err != nil {
+	if read(); err != nil {
 		return nil, err
 	}
 	sets = slices.DeleteFunc(sets, func(set *loader.Set) bool { return inbox.Disturbed(set.Paths) })

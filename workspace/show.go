@@ -64,10 +64,6 @@ func (w *Workspace) unclearName(ctx context.Context, db *graphdb.DB, name string
 	return market.BadInput("%q may mean several; give a code or a whole name:%s", name, &choices)
 }
 
-func (w *Workspace) nothingLoaded() error {
-	return market.BadInput("nothing is loaded; start with '%s'", w.CommandLine("run FILE..."))
-}
-
 // market returns what pages are made from, to be read from the database as far as they need it.
 func (w *Workspace) market(ctx context.Context, db *graphdb.DB) (*profile.Market, error) {
 	current, err := db.CurrentResults(ctx)

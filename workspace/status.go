@@ -76,11 +76,7 @@ func (w *Workspace) readStatus(ctx context.Context, db *graphdb.DB, runs int) (f
 }
 
 func sumUpSources(ctx context.Context, db *graphdb.DB) (map[market.Kind]Sources, error) {
-	stored, err := db.Ledger(ctx)
-	if err != nil {
-		return nil, err
-	}
-	sources, err := stored.Sources(ctx)
+	sources, err := db.Sources(ctx)
 	sums := map[market.Kind]Sources{}
 	for _, source := range sources {
 		sums[source.Kind] = Sources{sums[source.Kind].Count + 1, source}

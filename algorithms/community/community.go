@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/stakegraph/stakegraph/algorithms/graph"
+	"github.com/stakegraph/stakegraph/internal/lists"
 )
 
 // Algorithm names a way to search for communities.
@@ -81,7 +82,7 @@ func (p *Partition) numberBySize() {
 	for _, label := range p.Labels {
 		sizes[label]++
 	}
-	order := identity(len(sizes))
+	order := lists.InOrder(len(sizes))
 	slices.SortFunc(order, func(a, b int32) int { return cmp.Or(sizes[b]-sizes[a], int(a-b)) })
 	rank := make([]int32, len(sizes))
 	p.Sizes = make([]int, len(sizes))
@@ -110,14 +111,6 @@ func renumber(labels []int32) int {
 func compose(labels, outer []int32) []int32 {
 	for u, label := range labels {
 		labels[u] = outer[label]
-	}
-	return labels
-}
-
-func identity(n int) []int32 {
-	labels := make([]int32, n)
-	for u := range labels {
-		labels[u] = int32(u)
 	}
 	return labels
 }

@@ -1,10 +1,12 @@
 package community
 
+import "github.com/stakegraph/stakegraph/internal/lists"
+
 // leidenPasses is how often Leiden runs, each time from the partition before.
 const leidenPasses = 2
 
 func (s *search) leiden(l *level) []int32 {
-	labels := identity(l.Nodes())
+	labels := lists.InOrder(l.Nodes())
 	for range leidenPasses {
 		labels = s.leidenPass(l, labels)
 	}
@@ -32,7 +34,7 @@ func (s *search) leidenPass(l *level, labels []int32) []int32 {
 // the part of its own community that gains most. The paper draws among the parts that gain; the
 // greedy choice does as well and is faster (Sahu, 2024).
 func (s *search) refine(l *level, labels []int32) []int32 {
-	parts := identity(l.Nodes())
+	parts := lists.InOrder(l.Nodes())
 	strengths, joined := s.strengths[:l.Nodes()], s.queued[:l.Nodes()]
 	copy(strengths, l.strengths)
 	clear(joined)

@@ -1,6 +1,9 @@
 package community
 
-import "github.com/stakegraph/stakegraph/algorithms/graph"
+import (
+	"github.com/stakegraph/stakegraph/algorithms/graph"
+	"github.com/stakegraph/stakegraph/internal/lists"
+)
 
 // level is a graph whose nodes may stand for groups of the original's. Edges inside a node count
 // in its strength only, since no move changes them. Neighbours are in no particular order.
@@ -27,7 +30,7 @@ func newLevel(g *graph.Graph, resolution float64) *level {
 // four nodes in five are leaves.
 func foldLeaves(l *level, resolution float64) (core *level, coreOf []int32) {
 	if resolution > 1 {
-		return l, identity(l.Nodes())
+		return l, lists.InOrder(l.Nodes())
 	}
 	sub, _, coreOf := l.FoldLeaves()
 	core = &level{Graph: *sub, strengths: make([]float64, sub.Nodes()), total: l.total, penalty: l.penalty}

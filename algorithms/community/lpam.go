@@ -3,6 +3,7 @@ package community
 import (
 	"context"
 
+	"github.com/stakegraph/stakegraph/internal/lists"
 	"github.com/stakegraph/stakegraph/internal/parallel"
 )
 
@@ -51,7 +52,7 @@ func runStarts(ctx context.Context, l *level, starts int, seed, round uint64) []
 	// The caller asks the context itself whether it ended.
 	_ = parallel.For(ctx, starts, func(_, start int) {
 		s := newSearch(ctx, l.Nodes(), seed, uint64(start+1)<<1|round)
-		runs[start] = s.lpamPlus(l, identity(l.Nodes()))
+		runs[start] = s.lpamPlus(l, lists.InOrder(l.Nodes()))
 	})
 	return runs
 }
@@ -116,7 +117,7 @@ func (s *search) merge(communities *level) []int32 {
 	if communities.Nodes() <= maxPaired {
 		return s.mergePairs(communities)
 	}
-	if labels := identity(communities.Nodes()); s.moveNodes(communities, labels) {
+	if labels := lists.InOrder(communities.Nodes()); s.moveNodes(communities, labels) {
 		return labels
 	}
 	return nil
@@ -125,7 +126,7 @@ func (s *search) merge(communities *level) []int32 {
 // mergePairs joins every two communities that are each other's best partner and gain by it.
 // It returns the new label of each, or nil where there are no such two.
 func (s *search) mergePairs(communities *level) []int32 {
-	partner := identity(communities.Nodes())
+	partner := lists.InOrder(communities.Nodes())
 	for c := range int32(communities.Nodes()) {
 		bestGain := 0.0
 		weights := communities.NeighborWeights(c)
@@ -136,7 +137,7 @@ func (s *search) mergePairs(communities *level) []int32 {
 			}
 		}
 	}
-	labels, merged := identity(communities.Nodes()), false
+	labels, merged := lists.InOrder(communities.Nodes()), false
 	for c, other := range partner {
 		if int(other) < c && int(partner[other]) == c {
 			labels[c], merged = other, true

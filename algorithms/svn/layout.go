@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/stakegraph/stakegraph/internal/lists"
 )
 
 // layout is the graph renumbered for projection. Nodes ascend by degree, so that those too small
@@ -144,10 +146,7 @@ func countEach(values []int32, size int) []int32 {
 
 // rank orders 0..n-1 by a key in [0, keys), and also gives each one's place in that order.
 func rank(n, keys int, key func(int32) int32) (order, place []int32) {
-	place = make([]int32, n)
-	for i := range place {
-		place[i] = int32(i)
-	}
+	place = lists.InOrder(n)
 	order = sortByKey(place, keys, key)
 	for i, element := range order {
 		place[element] = int32(i)

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/stakegraph/stakegraph/algorithms/graph"
+	"github.com/stakegraph/stakegraph/internal/lists"
 	"github.com/stakegraph/stakegraph/internal/parallel"
 )
 
@@ -112,10 +113,7 @@ func countByLists(ctx context.Context, g *graph.Graph, groups []int32) ([][]corn
 // countByBits intersects rows of bits, 64 nodes at a time. With the nodes in order of group, a
 // node's neighbours crowd into a few words, and only those are compared.
 func countByBits(ctx context.Context, g *graph.Graph, groups []int32) ([][]corners, error) {
-	order, place := make([]int32, g.Nodes()), make([]int, g.Nodes())
-	for u := range order {
-		order[u] = int32(u)
-	}
+	order, place := lists.InOrder(g.Nodes()), make([]int, g.Nodes())
 	slices.SortFunc(order, func(a, b int32) int { return cmp.Compare(groups[a], groups[b]) })
 	for i, u := range order {
 		place[u] = i

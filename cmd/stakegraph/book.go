@@ -3,9 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -91,7 +89,7 @@ func bookSetCommand(a *app, show func(*cobra.Command, string) error) *cobra.Comm
 		},
 	}
 	flags := command.Flags()
-	flags.StringToStringVar(&read.Columns, "columns", nil, "map `ROLE=COLUMN,...` by name or position; the roles are stock, name, weight, value, shares, close and side")
+	flags.StringToStringVar(&read.Columns, "columns", nil, "map `ROLE=COLUMN,...` by name or position; the roles are stock, name, full_name, weight, value, shares, close, side, asset_class and date")
 	flags.StringVar(&read.Header, "header", "", "the header's `LINE`, or none")
 	flags.StringVar(&read.Encoding, "encoding", "", "the `ENCODING` of a text file, such as gbk")
 	flags.StringVar(&read.Sheet, "sheet", "", "the `SHEET` of a workbook, by name or position")
@@ -103,7 +101,7 @@ func bookSetCommand(a *app, show func(*cobra.Command, string) error) *cobra.Comm
 // namesAFile is also true of a table that is missing, so that a mistyped path is not looked for among the companies.
 func namesAFile(word string) bool {
 	info, err := os.Stat(word)
-	return err == nil && !info.IsDir() || slices.Contains([]string{".csv", ".tsv", ".txt", ".xlsx", ".xls", ".parquet", ".gz", ".zip"}, strings.ToLower(filepath.Ext(word)))
+	return err == nil && !info.IsDir() || workspace.IsTableName(word)
 }
 
 func (a *app) listBooks(command *cobra.Command) error {

@@ -23,7 +23,7 @@ func showCommand(a *app) *cobra.Command {
 		RunE: func(command *cobra.Command, args []string) error {
 			var kinds []page.Kind
 			if kind != "" {
-				if kinds = []page.Kind{page.Kind(strings.ToLower(kind))}; !slices.Contains([]page.Kind{page.Company, page.Holder, page.Group}, kinds[0]) {
+				if kinds = []page.Kind{page.Kind(strings.ToLower(kind))}; !slices.Contains(page.SubjectKinds, kinds[0]) {
 					return market.BadInput("--as takes company, holder or group, not %q", kind)
 				}
 			}

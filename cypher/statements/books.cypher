@@ -43,13 +43,3 @@ SET n += $cleared
 WITH n WHERE plain
 DETACH DELETE n
 {{end}}
-
-{{define "read last closes"}}
-UNWIND $ids AS id
-MATCH (stock:Stock {id: id})
-CALL (stock) {
-  MATCH (stock)-[link:PRICED]->(prices:Prices) WHERE {{template "ours" "link"}}
-  RETURN prices ORDER BY prices.year DESC LIMIT 1
-}
-RETURN id, prices.days[-1], prices.closes[-1], prices.adjusted
-{{end}}

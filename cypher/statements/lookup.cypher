@@ -80,9 +80,3 @@ CALL (text, code, key) {
 }
 RETURN i, kind, n.id, n.name, size, rule, sameId
 {{end}}
-
-{{/* Shape: the label and the property. An analyst may have used a name that schema 3 takes. */}}
-{{define "set property aside"}}
-MATCH (n:{{name .Label}} {stakegraph: true}) WHERE n.{{name .Name}} IS NOT NULL
-SET n.{{name (print .Name "BeforeUpgrade")}} = n.{{name .Name}} REMOVE n.{{name .Name}}
-{{end}}

@@ -48,3 +48,9 @@ FOREACH (_ IN CASE WHEN link:{{template "any type" .Types}} AND link.{{name .Nam
 {{define "count renamed"}}
 MATCH {{if .Types}}()-[it:{{template "any type" .Types}}]->(){{else}}(it:{{name .Label}}){{end}} RETURN count(it.{{name (print .Name "BeforeUpgrade")}})
 {{end}}
+
+{{/* Shape: the label and the property. An analyst may have used a name that schema 3 takes. */}}
+{{define "set property aside"}}
+MATCH (n:{{name .Label}} {stakegraph: true}) WHERE n.{{name .Name}} IS NOT NULL
+SET n.{{name (print .Name "BeforeUpgrade")}} = n.{{name .Name}} REMOVE n.{{name .Name}}
+{{end}}

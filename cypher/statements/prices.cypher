@@ -35,3 +35,13 @@ SET prices.days = CASE WHEN year.days IS NULL THEN $calendar[year.first..year.fi
                        ELSE [day IN year.days | $calendar[day]] END,
     prices.closes = year.closes, prices.adjusted = row.adjusted
 {{end}}
+
+{{define "read last closes"}}
+UNWIND $ids AS id
+MATCH (stock:Stock {id: id})
+CALL (stock) {
+  MATCH (stock)-[link:PRICED]->(prices:Prices) WHERE {{template "ours" "link"}}
+  RETURN prices ORDER BY prices.year DESC LIMIT 1
+}
+RETURN id, prices.days[-1], prices.closes[-1], prices.adjusted
+{{end}}

@@ -85,14 +85,6 @@ func addTable[T any](t *tables, id, title, caption string, header []string, item
 	}
 }
 
-// withCode leaves out the id of a company that is keyed by its name.
-func (n Named) withCode() string {
-	if n.ID == n.Name || n.ID == market.HolderID(n.Name) {
-		return n.Name
-	}
-	return n.ID + " " + n.Name
-}
-
 func (c Control) text() string {
 	if c.Leader.ID != "" {
 		return fmt.Sprintf("%s, %.2f%%, not seen to control", c.Leader.Name, c.Percent)
@@ -135,3 +127,5 @@ func listed(communities []Community) string {
 	}
 	return strings.Join(names, "; ")
 }
+
+func (n Named) withCode() string { return market.CompanyLabel(n.ID, n.Name) }

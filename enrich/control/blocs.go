@@ -89,7 +89,7 @@ func (s *Structure) mayLead(owner, company int32) bool {
 
 func (s *Structure) tooFewSeen(company int32) bool {
 	const telling = 20 // percent
-	return len(s.rowsOf(company)) < fewestRows && !slices.ContainsFunc(s.Stakes(company), func(stake control.Stake) bool { return stake.Percent >= telling })
+	return len(s.snapshot.RowsOf(company)) < fewestRows && !slices.ContainsFunc(s.Stakes(company), func(stake control.Stake) bool { return stake.Percent >= telling })
 }
 
 func isInvestor(kind market.HolderKind) bool {
@@ -104,7 +104,7 @@ func (s *Structure) isBank(company int32) bool {
 // from 13F filings are. Such a list leaves out founders and parents, so its largest may not be the largest.
 func (s *Structure) listsInstitutions(company int32) bool {
 	const fewest = 2
-	rows, managers := s.rowsOf(company), 0
+	rows, managers := s.snapshot.RowsOf(company), 0
 	for _, row := range rows {
 		holder := &s.snapshot.Holders[row.Holder]
 		// A company's own list has the funds and accounts, each by its name, and not their managers.

@@ -31,7 +31,7 @@ func run(t testing.TB, in *job.Input) *result.Result {
 }
 
 func owners(t *testing.T, in *job.Input, company string) *control.Owners {
-	s, err := control.Analyse(t.Context(), in.Snapshot, config.Default().Control)
+	s, err := control.AnalyseInput(t.Context(), &job.Input{Snapshot: in.Snapshot}, config.Default().Control)
 	require.NoError(t, err)
 	stock, err := control.FindStock(in, company)
 	require.NoError(t, err)

@@ -80,7 +80,7 @@ func (s *Structure) readDeclarations(in *job.Input) {
 // declaredParty returns the node of a name, and adds one where the holdings have none.
 func (s *Structure) declaredParty(stock int32, name string) int32 {
 	key := withoutLegalForm(market.HolderID(name))
-	for _, row := range s.rowsOf(stock) { // among holders with ids, a name may fit several, but rarely two of one company
+	for _, row := range s.snapshot.RowsOf(stock) { // among holders with ids, a name may fit several, but rarely two of one company
 		if node := s.nodeOf[row.Holder]; node != control.None && withoutLegalForm(s.snapshot.Holders[row.Holder].NameKey()) == key {
 			return node
 		}
@@ -256,8 +256,8 @@ const smallestVehicle = 10
 func mayBeKin(a, b string) bool {
 	x, _ := utf8.DecodeRuneInString(a)
 	y, _ := utf8.DecodeRuneInString(b)
-	if isChinese(x) || isChinese(y) {
-		return x == y || isChinese(x) != isChinese(y)
+	if market.IsHan(x) || market.IsHan(y) {
+		return x == y || market.IsHan(x) != market.IsHan(y)
 	}
 	words := strings.Fields(market.Folded(a))
 	return slices.ContainsFunc(strings.Fields(market.Folded(b)), func(word string) bool { return slices.Contains(words, word) })

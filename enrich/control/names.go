@@ -206,7 +206,5 @@ func withoutLegalForm(id string) string {
 	return id
 }
 
-func isChinese(r rune) bool { return r >= 0x3400 && unicode.Is(unicode.Han, r) }
-
 // IsChinese reports whether a name has Chinese in it.
-func IsChinese(name string) bool { return strings.ContainsFunc(name, isChinese) }
+func IsChinese(name string) bool { return strings.ContainsFunc(name, market.IsHan) }

@@ -61,7 +61,7 @@ func (s *Structure) OwnedBy(names []string, percent float64) *Owned {
 
 // reportDate returns the date of a stock's newest row.
 func (s *Structure) reportDate(stock int32) (date market.Date) {
-	for _, row := range s.rowsOf(stock) {
+	for _, row := range s.snapshot.RowsOf(stock) {
 		date = max(date, row.Date)
 	}
 	return date

@@ -122,7 +122,7 @@ func (s *Structure) rowsBehind(stock int32, interests []control.Interest) (repor
 		companies = append(companies, interest.Owner)
 	}
 	for _, company := range companies {
-		for _, row := range s.rowsOf(company) {
+		for _, row := range s.snapshot.RowsOf(company) {
 			owner := s.nodeOf[row.Holder]
 			if date, known := reported[owner]; !known || row.Date < date {
 				reported[owner] = row.Date
@@ -131,15 +131,6 @@ func (s *Structure) rowsBehind(stock int32, interests []control.Interest) (repor
 		}
 	}
 	return reported, pledged
-}
-
-// rowsOf returns the holdings in a node, of which only a stock has any.
-func (s *Structure) rowsOf(node int32) []market.Holding {
-	from := func(stock int32) int {
-		i, _ := slices.BinarySearchFunc(s.snapshot.Rows, stock, func(row market.Holding, stock int32) int { return int(row.Stock - stock) })
-		return i
-	}
-	return s.snapshot.Rows[from(node):from(node+1)]
 }
 
 // AgeAt measures the age of each stake at a date.

@@ -46,7 +46,7 @@ func TestGroupsWithIndirectStakes(t *testing.T) {
 	_, isListedParent := listed.FindHolder(o.Chain[2].Controller.ID)
 	require.True(t, isListedParent)
 
-	s, err := control.Analyse(t.Context(), in.Snapshot, config.Default().Control)
+	s, err := control.AnalyseInput(t.Context(), &job.Input{Snapshot: in.Snapshot}, config.Default().Control)
 	require.NoError(t, err)
 	third, traced := read(t, "groups/subsidiaries-level-3.xlsx").Snapshot.Stocks, 0
 	for stock, company := range in.Snapshot.Stocks {
@@ -76,7 +76,7 @@ func TestGroupsWithIndirectStakes(t *testing.T) {
 // should give them back. A few of its rows contradict each other.
 func TestLookThroughGivesBackTheVendorsIndirectStakes(t *testing.T) {
 	in := read(t, "groups")
-	s, err := control.Analyse(t.Context(), in.Snapshot, config.Default().Control)
+	s, err := control.AnalyseInput(t.Context(), &job.Input{Snapshot: in.Snapshot}, config.Default().Control)
 	require.NoError(t, err)
 	indirect, agree := 0.0, 0.0
 	for _, row := range in.Snapshot.Rows {

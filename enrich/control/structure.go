@@ -57,11 +57,6 @@ type Party struct {
 // Uses lists the kinds of data, beside holdings, that [AnalyseInput] reads.
 func Uses() []market.Kind { return []market.Kind{market.KindControllers, market.KindGroups} }
 
-// Analyse decides control from the holdings alone.
-func Analyse(ctx context.Context, snapshot *market.Snapshot, settings config.Control) (*Structure, error) {
-	return AnalyseInput(ctx, &job.Input{Snapshot: snapshot}, settings)
-}
-
 // AnalyseInput decides control from the holdings that have a percentage, and from what is declared. Jobs share the result.
 func AnalyseInput(ctx context.Context, in *job.Input, settings config.Control) (*Structure, error) {
 	type inputs struct {

@@ -87,7 +87,7 @@ func (s *Structure) verdictOfNone(stock int32) string {
 		return fmt.Sprintf("Cross-holdings leave the control of %s undecidable.", name)
 	case s.listsInstitutions(stock):
 		return fmt.Sprintf("No holder on file controls %s: the largest that is not passive has %.2f%%. The files seem to list only institutions or portfolios, so a founder or a parent may be missing.", name, d.Percent)
-	case s.tooFewSeen(stock), d.Percent < smallestVehicle && (len(s.rowsOf(stock)) < fewestRows || s.behindNominees(stock) > 50):
+	case s.tooFewSeen(stock), d.Percent < smallestVehicle && (len(s.snapshot.RowsOf(stock)) < fewestRows || s.behindNominees(stock) > 50):
 		return fmt.Sprintf("No holder on file controls %s: the largest bloc has %.2f%%, but too few of its owners are seen to tell more.", name, d.Percent)
 	case d.Percent < smallestVehicle:
 		return fmt.Sprintf("%s is widely held: its largest bloc has %.2f%%, passive holders and nominees aside.", name, d.Percent)
@@ -146,7 +146,7 @@ func (s *Structure) weakestLink(stock int32) control.Tier {
 }
 
 func (s *Structure) behindNominees(stock int32) (percent float64) {
-	for _, row := range s.rowsOf(stock) {
+	for _, row := range s.snapshot.RowsOf(stock) {
 		if s.snapshot.Holders[row.Holder].Nominee && row.Percent > 0 {
 			percent += row.Percent
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/enrich/returns"
+	"github.com/stakegraph/stakegraph/internal/lists"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/result"
 )
@@ -103,10 +104,7 @@ func communitiesOf(correlation *result.Result, ids []string) []int64 {
 
 // anneal starts once from a random order and once from the stocks sorted by community.
 func (a *arrangement) anneal(ctx context.Context, options seriation.Options) error {
-	sorted := seriation.Options{Start: make([]int32, len(a.stocks)), Sweeps: options.Sweeps, Seed: options.Seed + 1}
-	for stock := range sorted.Start {
-		sorted.Start[stock] = int32(stock)
-	}
+	sorted := seriation.Options{Start: lists.InOrder(len(a.stocks)), Sweeps: options.Sweeps, Seed: options.Seed + 1}
 	slices.SortStableFunc(sorted.Start, func(i, j int32) int { return cmp.Compare(a.communities[i], a.communities[j]) })
 	var both errgroup.Group
 	both.Go(func() (err error) {

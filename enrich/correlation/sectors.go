@@ -1,14 +1,13 @@
 package correlation
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/stakegraph/stakegraph/algorithms/community"
+	"github.com/stakegraph/stakegraph/internal/lists"
 	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/result"
@@ -22,9 +21,7 @@ func rankSectors(companies market.Companies) (sectors []string, counts map[strin
 			counts[company.Sector]++
 		}
 	}
-	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
-		return cmp.Or(counts[b]-counts[a], strings.Compare(a, b))
-	}), counts
+	return lists.Commonest(counts), counts
 }
 
 // sectorMix gives the shares of a group's first three sectors, stopping once they make two thirds of the members whose

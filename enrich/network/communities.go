@@ -2,10 +2,9 @@ package network
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 	"strings"
 
+	"github.com/stakegraph/stakegraph/internal/lists"
 	"github.com/stakegraph/stakegraph/result"
 )
 
@@ -57,7 +56,7 @@ func leadingSectors(counts map[string]int, size int) string {
 	if 2*known < size {
 		return ""
 	}
-	sectors := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
+	sectors := lists.Commonest(counts)
 	named, covered := 0, 0
 	for ; named < sectorsNamed && float64(covered) < namedShare*float64(known); named++ {
 		covered += counts[sectors[named]]
@@ -70,10 +69,10 @@ func leadingSectors(counts map[string]int, size int) string {
 
 // rank offers a node to a ranking, unless it is a nominee.
 func (d *Description) rank(best []int32, limit int, u int32, scores []float64) []int32 {
-	if !qualifies(best, limit, u, scores) || d.node(u).Nominee {
+	if !lists.Qualifies(best, limit, u, scores) || d.node(u).Nominee {
 		return best
 	}
-	return keepBest(best, limit, u, scores)
+	return lists.KeepBest(best, limit, u, scores)
 }
 
 // top returns the nodes with the highest positive scores, leaving out nominees and nodes whose links are all mechanical.
@@ -91,21 +90,4 @@ func (d *Description) names(nodes []int32) (names []string) {
 		names = append(names, d.node(u).Name)
 	}
 	return names
-}
-
-func qualifies(best []int32, limit int, candidate int32, scores []float64) bool {
-	return len(best) < limit || scores[candidate] > scores[best[limit-1]]
-}
-
-// keepBest adds a candidate to a short list that descends by score. The earlier wins a tie.
-func keepBest(best []int32, limit int, candidate int32, scores []float64) []int32 {
-	if !qualifies(best, limit, candidate, scores) {
-		return best
-	}
-	best = best[:min(len(best), limit-1)]
-	at := len(best)
-	for at > 0 && scores[best[at-1]] < scores[candidate] {
-		at--
-	}
-	return slices.Insert(best, at, candidate)
 }

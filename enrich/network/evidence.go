@@ -7,6 +7,7 @@ import (
 
 	"github.com/stakegraph/stakegraph/algorithms/svn"
 	"github.com/stakegraph/stakegraph/config"
+	"github.com/stakegraph/stakegraph/internal/lists"
 	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/result"
@@ -17,7 +18,7 @@ const linksListed = 20
 
 func (p *projection) strongestLinks(among []int32) (best []int32) {
 	for _, link := range among {
-		best = keepBest(best, linksListed, link, p.evidence)
+		best = lists.KeepBest(best, linksListed, link, p.evidence)
 	}
 	return best
 }

@@ -21,7 +21,7 @@ func (d *Description) SetLinks(linkType string, from, to []int32, strength []flo
 	members := d.network.Members[0]
 	d.Links = &result.Links{Type: linkType, From: members.Label, To: members.Label, Columns: columns}
 	if all := len(from); all > maxStoredLinks {
-		rows := strongest(len(members.IDs), from, to, strength)
+		rows := lists.StrongestOf(len(members.IDs), linksPerNode, lists.InOrder(all), from, to, strength).Links()
 		from, to = lists.Pick(from, rows), lists.Pick(to, rows)
 		*d.Links = d.Links.Pick(rows)
 		if len(rows) < all {
@@ -32,26 +32,4 @@ func (d *Description) SetLinks(linkType string, from, to []int32, strength []flo
 	}
 	d.Links.Sources, d.Links.Targets = lists.Pick(members.IDs, from), lists.Pick(members.IDs, to)
 	d.Summary["storedLinks"] = len(from)
-}
-
-// strongest returns, in order, the links that are among the strongest of either end.
-func strongest(nodes int, from, to []int32, strength []float64) (rows []int32) {
-	best := make([][]int32, nodes)
-	for link, u := range from {
-		v := to[link]
-		best[u] = keepBest(best[u], linksPerNode, int32(link), strength)
-		best[v] = keepBest(best[v], linksPerNode, int32(link), strength)
-	}
-	kept := make([]bool, len(from))
-	for _, links := range best {
-		for _, link := range links {
-			kept[link] = true
-		}
-	}
-	for link := range kept {
-		if kept[link] {
-			rows = append(rows, int32(link))
-		}
-	}
-	return rows
 }

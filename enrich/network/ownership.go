@@ -9,6 +9,7 @@ import (
 	"github.com/stakegraph/stakegraph/algorithms/graph"
 	"github.com/stakegraph/stakegraph/config"
 	"github.com/stakegraph/stakegraph/enrich/job"
+	"github.com/stakegraph/stakegraph/internal/lists"
 	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/market"
 	"github.com/stakegraph/stakegraph/result"
@@ -82,7 +83,7 @@ func spreadFinding(s *market.Snapshot) string {
 		if stocks == 1 {
 			single++
 		} else if !s.Holders[holder].Nominee {
-			widest = keepBest(widest, 3, int32(holder), held)
+			widest = lists.KeepBest(widest, 3, int32(holder), held)
 		}
 	}
 	finding := fmt.Sprintf("Of %s, %s hold a single company.",

@@ -2,11 +2,11 @@ package peers
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/stakegraph/stakegraph/algorithms/peers"
+	"github.com/stakegraph/stakegraph/internal/lists"
 	"github.com/stakegraph/stakegraph/result"
 )
 
@@ -63,7 +63,7 @@ func (s *study) leadingSectors(group []int) []string {
 			counts[sector], known = counts[sector]+1, known+1
 		}
 	}
-	sectors := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
+	sectors := lists.Commonest(counts)
 	switch {
 	case known == 0:
 		return nil

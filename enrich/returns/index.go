@@ -3,7 +3,6 @@ package returns
 import (
 	"math"
 	"slices"
-	"sort"
 
 	"github.com/stakegraph/stakegraph/market"
 )
@@ -37,11 +36,10 @@ type size struct {
 func sizeOf(snapshot *market.Snapshot, id string) size {
 	found, largest := size{shares: math.NaN(), value: math.NaN()}, 0.0
 	stock, held := snapshot.Stocks.Find(id)
-	first := sort.Search(len(snapshot.Rows), func(i int) bool { return int(snapshot.Rows[i].Stock) >= stock })
-	for _, row := range snapshot.Rows[first:] {
-		if !held || int(row.Stock) != stock {
-			break
-		}
+	if !held {
+		return found
+	}
+	for _, row := range snapshot.RowsOf(int32(stock)) {
 		if row.Percent > largest && (row.Shares > 0 || row.Value > 0) {
 			found, largest = size{100 * row.Shares / row.Percent, 100 * row.Value / row.Percent, row.Date}, row.Percent
 		}

@@ -18,7 +18,7 @@ func exchangeLimit(id string, date market.Date) (exchange string, limit float64)
 		return "Taiwan", 0.1
 	case suffix == "KS" || suffix == "KQ":
 		return "Korea", 0.3
-	case suffix != "" || len(code) != 6 || strings.Trim(code, "0123456789") != "" || date < market.NewDate(1997, 1, 1):
+	case suffix != "" || !market.HasSixDigits(code) || date < market.NewDate(1997, 1, 1):
 		return "", 0
 	case code[0] == '4' || code[0] == '8' || code[:2] == "92": // Beijing
 		return "China", 0.3

@@ -72,7 +72,7 @@ func (m *Model) Explain(ctx context.Context, in *Input, issuer string) (*Explana
 func (m *Model) ExplanationTable(e *Explanation, top int) result.Figure {
 	figure := result.Figure{
 		Title: fmt.Sprintf("%s: %s predicted for %s, rank %s of %s (statement of %s)",
-			label(e.Issuer, e.Name), m.Show(e.Value), m.Target, prose.Comma(e.Rank), prose.Comma(e.Issuers), e.statement()),
+			market.CompanyLabel(e.Issuer, e.Name), m.Show(e.Value), m.Target, prose.Comma(e.Rank), prose.Comma(e.Issuers), e.statement()),
 		Header:  []string{"feature", "value", "typical", "part"},
 		Caption: m.explanationCaption(e),
 	}
@@ -155,5 +155,5 @@ func (s *source) findIssuer(ids []string, text string) (int, error) {
 	} else if s.unpublished > 0 {
 		why = " that was published by " + s.KnownBy.String()
 	}
-	return 0, market.BadInput("no statement of %s is loaded%s", label(company.ID, company.DisplayName()), why)
+	return 0, market.BadInput("no statement of %s is loaded%s", market.CompanyLabel(company.ID, company.DisplayName()), why)
 }

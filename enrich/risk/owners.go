@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"sort"
 
 	algorithm "github.com/stakegraph/stakegraph/algorithms/control"
 	"github.com/stakegraph/stakegraph/enrich/defaults"
@@ -137,9 +136,9 @@ func (s *source) ownership(ctx context.Context, snapshot *market.Snapshot, date 
 
 // stakes sums up a stock's holders. What the holdings do not tell is missing, and not 0.
 func (o *ownership) stakes(stock int) (values [ownFeatures]float64) {
-	rows, decision, pledgesKnown := o.Snapshot.Rows, o.Decisions[stock], false
-	for i := sort.Search(len(rows), func(i int) bool { return int(rows[i].Stock) >= stock }); i < len(rows) && int(rows[i].Stock) == stock; i++ {
-		row, holder := &rows[i], &o.Snapshot.Holders[rows[i].Holder]
+	decision, pledgesKnown := o.Decisions[stock], false
+	for _, row := range o.Snapshot.RowsOf(int32(stock)) {
+		holder := &o.Snapshot.Holders[row.Holder]
 		if !(row.Percent > 0) {
 			continue
 		}

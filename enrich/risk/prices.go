@@ -24,7 +24,6 @@ const (
 )
 
 const (
-	tradingDays   = 250
 	fewestReturns = 20
 	oldestClose   = 31 // days before a statement's date, beyond which the prices say nothing of it
 )
@@ -90,7 +89,7 @@ func measureReturns(logReturns []float64) [marketFeatures]float64 {
 		peak = max(peak, level)
 		fall = min(fall, level-peak)
 	}
-	values[volatility] = 100 * stat.StdDev(logReturns, nil) * math.Sqrt(tradingDays)
+	values[volatility] = 100 * stat.StdDev(logReturns, nil) * math.Sqrt(market.TradingDaysInYear)
 	values[drawdown], values[pastReturn] = 100*(1-math.Exp(fall)), 100*math.Expm1(level)
 	return values
 }

@@ -87,7 +87,7 @@ func (m *Model) jobFindings(scores []Score) []string {
 		if score.DefaultedOn != market.Undated {
 			shown += ", and it defaulted on " + score.DefaultedOn.String()
 		}
-		riskiest = append(riskiest, fmt.Sprintf("%s (%s)", label(score.Issuer, score.Name), shown))
+		riskiest = append(riskiest, fmt.Sprintf("%s (%s)", market.CompanyLabel(score.Issuer, score.Name), shown))
 	}
 	return slices.Concat(
 		[]string{fmt.Sprintf("Of %s issuers, the likeliest to default are %s.", prose.Comma(len(scores)), list(riskiest))},

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"strconv"
-	"strings"
 
 	"github.com/stakegraph/stakegraph/internal/prose"
 	"github.com/stakegraph/stakegraph/models"
@@ -20,21 +19,7 @@ func Number(value float64) string {
 }
 
 // list joins names, and only counts those beyond the first forty.
-func list(names []string) string {
-	const shown = 40
-	if len(names) > shown {
-		return fmt.Sprintf("%s and %s more", strings.Join(names[:shown], ", "), prose.Comma(len(names)-shown))
-	}
-	return strings.Join(names, ", ")
-}
-
-// label names an issuer by its id, and by its name where that says more.
-func label(id, name string) string {
-	if name == id {
-		return id
-	}
-	return id + " " + name
-}
+func list(names []string) string { return prose.FirstOf(names, 40) }
 
 func measureName(measure evaluate.Measure) string {
 	return map[evaluate.Measure]string{

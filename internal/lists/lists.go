@@ -4,6 +4,7 @@ package lists
 import (
 	"cmp"
 	"encoding/binary"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -59,4 +60,9 @@ func SortedOrder(ids []string) []int32 {
 		order[i] = head.position
 	}
 	return order
+}
+
+// Commonest returns what was counted, the most first, and then by name.
+func Commonest(counts map[string]int) []string {
+	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
 }

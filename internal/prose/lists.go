@@ -5,12 +5,11 @@ import (
 	"strings"
 )
 
-// Percent writes a share as a whole percentage.
-func Percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
-
 // SomeOf lists the first few names, and counts the rest.
-func SomeOf(names []string) string {
-	const shown = 5
+func SomeOf(names []string) string { return FirstOf(names, 5) }
+
+// FirstOf lists so many names, and counts the rest.
+func FirstOf(names []string, shown int) string {
 	if len(names) <= shown {
 		return strings.Join(names, ", ")
 	}

@@ -1,7 +1,11 @@
 // Package prose writes numbers, names and paths for people to read.
 package prose
 
-import "github.com/dustin/go-humanize"
+import (
+	"fmt"
+
+	"github.com/dustin/go-humanize"
+)
 
 // Comma writes a whole number with commas between the thousands.
 func Comma[N ~int | ~int32 | ~int64](n N) string { return humanize.Comma(int64(n)) }
@@ -21,3 +25,6 @@ func Shorten(text string, longest int) string {
 	}
 	return text
 }
+
+// Percent writes a share as a whole percentage.
+func Percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }

@@ -4,7 +4,6 @@ package webtest
 
 import (
 	"context"
-	"os"
 	"os/exec"
 	"strings"
 	"testing"
@@ -137,10 +136,4 @@ func (p *Page) Type(selector, keys string) {
 func (p *Page) Text(selector string) string {
 	p.t.Helper()
 	return Run(p, chromedp.Text(chromedp.CSS(selector)))
-}
-
-// Screenshot saves the viewport as a PNG file.
-func (p *Page) Screenshot(path string) {
-	p.t.Helper()
-	require.NoError(p.t, os.WriteFile(path, Run(p, chromedp.CaptureScreenshot()), 0o600))
 }

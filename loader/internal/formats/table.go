@@ -7,7 +7,6 @@ package formats
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/stakegraph/stakegraph/market"
@@ -106,7 +105,7 @@ func (t *Table) readHead() error {
 }
 
 func complain(file string, line int, format string, args ...any) error {
-	return &market.InputError{File: file, Line: line, Message: fmt.Sprintf(format, args...)}
+	return market.Complaint(file, line, format, args...)
 }
 
 func tooLarge(file string) error {

@@ -125,13 +125,6 @@ func bookLayout(head []formats.Row, at int, given map[string]string) *Layout {
 	return l
 }
 
-// take gives a role to a column, unless another has it or the user has said that none does.
-func (l *Layout) take(role Role, index int) {
-	if !l.Has(role) && !l.fixed[role] {
-		l.columns[slot{role, 0}] = Column{Heading: l.Headings[index], meaning: meaning{Role: role}, Index: index, rival: -1, Guessed: true}
-	}
-}
-
 // findBookStocks goes by the cells: the first column of codes or names has the stocks, and the next of text their names.
 func (l *Layout) findBookStocks() {
 	found := slices.DeleteFunc(l.unassigned(func(text string) bool { return isText(text) || isCode(text) && !IsDate(text) }), l.countsRows)

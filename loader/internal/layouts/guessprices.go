@@ -68,14 +68,6 @@ func (l *Layout) longestSeries() []formats.Row {
 	return sorted
 }
 
-// guessOnly gives a role that has no column the only candidate, and reports whether the role then has one.
-func (l *Layout) guessOnly(role Role, candidates []int) bool {
-	if len(candidates) == 1 && !l.Has(role) && !l.fixed[role] {
-		l.columns[slot{role, 0}] = Column{Heading: l.Headings[candidates[0]], meaning: meaning{Role: role}, Index: candidates[0], rival: -1, Guessed: true}
-	}
-	return l.Has(role)
-}
-
 // headsQuotes reports whether what would pass for tickers over columns of closes are the fields of one stock's quotes.
 func (r *Recogniser) headsQuotes(wide *Layout, t *formats.Table) bool {
 	const mostFields = 12

@@ -269,3 +269,18 @@ func (l *Layout) NumericColumns() (count int) {
 func (l *Layout) SortedColumns() []Column {
 	return slices.SortedFunc(maps.Values(l.columns), func(a, b Column) int { return cmp.Or(cmp.Compare(a.Index, b.Index), cmp.Compare(a.Role, b.Role)) })
 }
+
+// take gives a role to a column, unless another has it or the user has said that none does.
+func (l *Layout) take(role Role, index int) {
+	if !l.Has(role) && !l.fixed[role] {
+		l.columns[slot{role, 0}] = Column{Heading: l.Headings[index], meaning: meaning{Role: role}, Index: index, rival: -1, Guessed: true}
+	}
+}
+
+// guessOnly gives a role that has no column the only candidate, and reports whether the role then has one.
+func (l *Layout) guessOnly(role Role, candidates []int) bool {
+	if len(candidates) == 1 {
+		l.take(role, candidates[0])
+	}
+	return l.Has(role)
+}
