@@ -20,6 +20,9 @@ func (db *DB) reuseNodes(ctx context.Context, diff *nodeDiff) error {
 		return nil
 	}
 	table, kept := diff.wanted, map[string]bool{}
+	if nodes, err := db.countNodes(ctx, table.Label); err != nil || nodes == 0 { // which spares a first load a search for every id
+		return err
+	}
 	var foreign []string
 	err := db.read(ctx, cypher.Statement("find nodes", nodeShape{Label: table.Label}), params{"ids": lists.Pick(table.IDs, diff.added)}, func(values []any) {
 		if id := as[string](values[0]); as[bool](values[1]) {

@@ -22,10 +22,12 @@ type linkSet struct {
 	twin           string      // a second type to create beside each link, with the same properties
 }
 
-// Properties, IsFlag and Types serve the statements' templates.
+// Properties, IsFlag, AmongStocks and Types serve the statements' templates.
 func (s *linkSet) Properties() []string { return columnNames(s.Columns) }
 
 func (s *linkSet) IsFlag(property string) bool { return property == market.ColumnPledged }
+
+func (s *linkSet) AmongStocks() bool { return s.From == result.Stock && s.To == result.Stock }
 
 func (s *linkSet) Types() []string {
 	if s.twin == "" {
@@ -42,14 +44,34 @@ func (db *DB) readLinks(ctx context.Context, like *linkSet) (*result.Links, erro
 	if err != nil || count == 0 {
 		return links, err
 	}
-	return links, db.read(ctx, cypher.Statement("read links", like), nil, func(values []any) {
+	ids := map[string]string{} // of stocks, by the element ids that this one statement gives them
+	err = db.read(ctx, cypher.Statement("read links", like), nil, func(values []any) {
 		if source, ok := values[1].(string); ok {
-			links.Targets = appendRows(links.Targets, links.Columns, values[0])
+			if links.Targets = appendRows(links.Targets, links.Columns, values[0]); like.AmongStocks() {
+				ids[as[string](values[2])] = source
+			}
 			for len(links.Sources) < len(links.Targets) {
 				links.Sources = append(links.Sources, source)
 			}
 		}
 	})
+	if like.AmongStocks() {
+		nameTargets(links, ids)
+	}
+	return links, err
+}
+
+// nameTargets replaces element ids. A link to a node without a text id is not ours.
+func nameTargets(links *result.Links, ids map[string]string) {
+	named := make([]int32, 0, len(links.Targets))
+	for row, element := range links.Targets {
+		if id, found := ids[element]; found {
+			links.Targets[row], named = id, append(named, int32(row))
+		}
+	}
+	if len(named) < len(links.Targets) {
+		*links = links.Pick(named)
+	}
 }
 
 // linkDiff has the rows in which a wanted set differs from the stored one.
@@ -73,9 +95,7 @@ func diffLinks(stored *result.Links, wanted *linkSet) *linkDiff {
 	repeated := func(i int) bool {
 		return i+1 < len(stored.Sources) && stored.Targets[i] == stored.Targets[i+1] && stored.Sources[i] == stored.Sources[i+1]
 	}
-	for i, j := range market.AlignBy(len(stored.Sources), len(wanted.Sources), func(i, j int) int {
-		return cmp.Or(strings.Compare(stored.Sources[i], wanted.Sources[j]), strings.Compare(stored.Targets[i], wanted.Targets[j]))
-	}) {
+	for i, j := range market.AlignBy(len(stored.Sources), len(wanted.Sources), func(i, j int) int { return compareLinks(stored, i, &wanted.Links, j) }) {
 		switch {
 		case j < 0:
 			diff.dropped = append(diff.dropped, int32(i))
@@ -86,6 +106,10 @@ func diffLinks(stored *result.Links, wanted *linkSet) *linkDiff {
 		}
 	}
 	return diff
+}
+
+func compareLinks(a *result.Links, i int, b *result.Links, j int) int {
+	return cmp.Or(strings.Compare(a.Sources[i], b.Sources[j]), strings.Compare(a.Targets[i], b.Targets[j]))
 }
 
 // writes returns what makes the stored set equal the wanted one.

@@ -2,6 +2,7 @@ package graphdb_test
 
 import (
 	"context"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -282,4 +283,12 @@ func TestChangedRulesRebuildTheSnapshot(t *testing.T) {
 	require.NoError(t, err)
 	require.EqualValues(t, 1, f.value(holds))
 	require.Equal(t, "y", f.value("MATCH (h:Shareholder {nominee: true}) RETURN h.id AS v"))
+}
+
+func TestEachStockHoldsItsLatestReportWhicheverDateThatHas(t *testing.T) {
+	f := newFixture(t)
+	f.load(slices.Concat(f.holdings(september, "x A", "y A", "x B"), f.holdings(december, "x A", "z A", "z C")))
+	const links = "MATCH (h)-[r:%s]->(s) WITH h.id + s.id + toString(r.asOf.month) AS link ORDER BY link RETURN collect(link) AS v"
+	require.Equal(t, []any{"xA12", "xB9", "zA12", "zC12"}, f.value(fmt.Sprintf(links, "HOLDS")))
+	require.Equal(t, []any{"xA12", "xA9", "xB9", "yA9", "zA12", "zC12"}, f.value(fmt.Sprintf(links, "HELD")))
 }

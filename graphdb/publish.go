@@ -132,7 +132,9 @@ func (p *publication) planCurrent(ctx context.Context) error {
 		}
 	}
 	for i := range p.result.Tables {
-		p.writes = append(p.writes, syncProperties(&replaced.Tables[i], &p.result.Tables[i])...)
+		if err := p.planProperties(ctx, &replaced.Tables[i], &p.result.Tables[i]); err != nil {
+			return err
+		}
 	}
 	if p.result.Links != nil {
 		p.writes = append(p.writes, diffLinks(replaced.Links, &linkSet{Links: *p.result.Links}).writes()...)
@@ -169,6 +171,12 @@ func (p *publication) planCurrent(ctx context.Context) error {
 	return nil
 }
 
+func (p *publication) planProperties(ctx context.Context, stored, wanted *result.Table) error {
+	writes, err := p.syncProperties(ctx, stored, wanted)
+	p.writes = append(p.writes, writes...)
+	return err
+}
+
 // planLeftovers removes what an earlier result put in the graph and this one does not declare.
 func (p *publication) planLeftovers(ctx context.Context, earlier *network) error {
 	if !earlier.inGraph() {
@@ -183,10 +191,12 @@ func (p *publication) planLeftovers(ctx context.Context, earlier *network) error
 		}
 		if len(leftover.Columns) > 0 {
 			stored, err := p.readNodes(ctx, leftover, true)
+			if err == nil {
+				err = p.planProperties(ctx, stored, leftover)
+			}
 			if err != nil {
 				return err
 			}
-			p.writes = append(p.writes, syncProperties(stored, leftover)...)
 		}
 	}
 	if link := earlier.writes.Link; link[1] != "" && link != p.target.writes.Link {

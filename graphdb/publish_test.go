@@ -2,7 +2,9 @@ package graphdb_test
 
 import (
 	"context"
+	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -165,4 +167,42 @@ func TestALinkToAMissingNodeIsRefused(t *testing.T) {
 	grouped.Tables = nil
 	require.ErrorContains(t, f.try(t.Context(), writeOptions(), func(w *graphdb.Writer) error { return w.Publish(t.Context(), grouped, current) }), "changed by hand")
 	require.EqualValues(t, 0, f.value("MATCH ()-[r:GROUPED_WITH]->() RETURN count(r) AS v"))
+}
+
+func TestPropertiesReachFewNodesAndAllInAnyScript(t *testing.T) {
+	f := newFixture(t)
+	var pairs []string
+	for _, name := range []string{"a", "7", "é", "ж", "ก", "吉", "한", "﨎", "﨏", "𠮷", "𠀋"} {
+		pairs = append(pairs, name+" A", name+"x B", name+"𠮷 C", name+"﨎 D")
+	}
+	f.load(f.holdings(december, pairs...))
+	var ids []string
+	for _, id := range f.value("MATCH (h:Shareholder) RETURN collect(h.id) AS v").([]any) {
+		ids = append(ids, id.(string))
+	}
+	slices.Sort(ids)
+	require.Len(t, ids, len(pairs))
+	for round, every := range []int{1, 2, 9, 1} {
+		table, want := result.Table{Label: result.Shareholder, Columns: []market.Column{market.TextColumn("mark", nil)}}, []any{}
+		for i := 0; i < len(ids); i += every {
+			table.IDs, want = append(table.IDs, ids[i]), append(want, []any{ids[i], fmt.Sprint(round, i)})
+			table.Columns[0].Append(fmt.Sprint(round, i))
+		}
+		options := writeOptions()
+		options.Batch = 5 + 100*(round%2)
+		require.NoError(t, f.try(t.Context(), options, func(w *graphdb.Writer) error {
+			return w.Publish(t.Context(), &result.Result{Job: "marks", AsOf: december, Fingerprint: "f", Tables: []result.Table{table}}, current)
+		}))
+		require.ElementsMatch(t, want, f.value("MATCH (h:Shareholder) WHERE h.mark IS NOT NULL RETURN collect([h.id, h.mark]) AS v"))
+	}
+}
+
+func TestALinkToAStockWithoutAnIdIsNotRead(t *testing.T) {
+	f := newFixture(t)
+	f.load(f.sixStocks())
+	f.publish(everyPart(), current)
+	f.run("MATCH (a:Stock {id: 'A'}) CREATE (a)-[:GROUPED_WITH {stakegraph: true, weight: 9.0}]->(:Stock {name: 'mine'})")
+	got, err := f.Result(t.Context(), "groups", december)
+	require.NoError(t, err)
+	requireEqual(t, everyPart().Links, got.Links)
 }

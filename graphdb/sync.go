@@ -100,17 +100,34 @@ func (w *Writer) holdingWrites(ctx context.Context, before, after *market.Holdin
 	}
 	for _, date := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(before.Dates(), after.Dates())))) {
 		held := diffLinks(&heldSet(before, date).Links, heldSet(after, date))
-		if len(holds.dropped) == 0 && held.addsSameAs(holds) {
-			held.wanted.twin, holds.added = holds.wanted.Type, nil
+		twins := &linkDiff{wanted: held.wanted}
+		if len(holds.dropped) == 0 { // a link that is stored twice must go before it is made anew
+			twins = held.takeTwins(holds)
 		}
-		writes = append(writes, held.writes()...)
+		writes = slices.Concat(writes, held.writes(), twins.writes())
 	}
 	return append(writes, holds.writes()...), nil
 }
 
-func (d *linkDiff) addsSameAs(other *linkDiff) bool {
-	a, b := d.wanted, other.wanted
-	return slices.EqualFunc(d.added, other.added, func(i, j int32) bool {
-		return a.Sources[i] == b.Sources[j] && a.Targets[i] == b.Targets[j] && sameRow(a.Columns, int(i), b.Columns, int(j))
-	})
+// takeTwins takes from two diffs the rows that both add, and returns one that adds them as both types.
+func (d *linkDiff) takeTwins(other *linkDiff) *linkDiff {
+	a, b, twins := d.wanted, other.wanted, &linkDiff{wanted: new(*d.wanted)}
+	twins.wanted.twin = b.Type
+	var ours, theirs []int32
+	for i, j := range market.AlignBy(len(d.added), len(other.added), func(i, j int) int {
+		return compareLinks(&a.Links, int(d.added[i]), &b.Links, int(other.added[j]))
+	}) {
+		if i >= 0 && j >= 0 && sameRow(a.Columns, int(d.added[i]), b.Columns, int(other.added[j])) {
+			twins.added = append(twins.added, d.added[i])
+			continue
+		}
+		if i >= 0 {
+			ours = append(ours, d.added[i])
+		}
+		if j >= 0 {
+			theirs = append(theirs, other.added[j])
+		}
+	}
+	d.added, other.added = ours, theirs
+	return twins
 }

@@ -2,19 +2,24 @@
 Relationships of one type, grouped by the node at their `a` end. Shape: Type, From, To, Properties,
 Reversed (they point at `a`), Dated (only those whose asOf is $asOf, where false means none),
 KeepsAdditions (deleting one keeps the properties that are not ours),
-IsFlag (the property is true, false or absent, and travels as text).
+IsFlag (the property is true, false or absent, and travels as text), AmongStocks (both ends are stocks).
 */}}
 {{define "link"}}(a){{if .Reversed}}<{{end}}-[link:{{name .Type}}]-{{if not .Reversed}}>{{end}}(b:{{name .To}}){{end}}
 
+{{/* Reading a stock's id walks all its many properties. So among stocks, each gives its id once, and links end at element ids. */}}
 {{define "read links"}}
 MATCH (a:{{name .From}})
 CALL (a) {
   MATCH {{template "link" .}}
   WHERE {{template "ours" "link"}}
-  RETURN [collect(coalesce(b.id, false)){{range .Properties}}, collect(coalesce({{if $.IsFlag .}}toStringOrNull{{end}}(link.{{name .}}), false)){{end}}] AS columns
+  RETURN [collect({{if .AmongStocks}}elementId(b){{else}}coalesce(b.id, false){{end}}){{range .Properties}}, collect(coalesce({{if $.IsFlag .}}toStringOrNull{{end}}(link.{{name .}}), false)){{end}}] AS columns
 }
+{{if .AmongStocks}}
+RETURN columns, a.id, elementId(a)
+{{else}}
 WITH a, columns WHERE size(columns[0]) > 0
 RETURN columns, a.id
+{{end}}
 {{end}}
 
 {{define "count links"}}

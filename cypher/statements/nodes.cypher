@@ -1,5 +1,5 @@
 {{/*
-Properties of many nodes, a column at a time. Shape: Label, Properties, Sparse.
+Properties of many nodes, a column at a time. Shape: Label, Properties, Sparse, Dense.
 collect() would skip a null and so misalign the columns; false stands in for it.
 */}}
 {{define "read nodes"}}
@@ -20,9 +20,15 @@ UNWIND range(0, size($ids) - 1) AS i
 CREATE (:{{name .Label}} {id: $ids[i], stakegraph: true{{range $i, $p := .Properties}}, {{name $p}}: $c{{$i}}[i]{{end}}})
 {{end}}
 
+{{/* Dense: the rows are a good part of all nodes from one id to another, so the index is walked once, and not searched for each. */}}
 {{define "update nodes"}}
+{{if .Dense}}
+MATCH (n:{{name .Label}}) WHERE $first <= n.id <= $last
+WITH n, $rows[n.id] AS i WHERE i IS NOT NULL
+{{else}}
 UNWIND range(0, size($ids) - 1) AS i
 MATCH (n:{{name .Label}} {id: $ids[i]{{template "and marked" .Label}}})
+{{end}}
 SET {{range $i, $p := .Properties}}{{if $i}}, {{end}}n.{{name $p}} = $c{{$i}}[i]{{end}}
 RETURN count(*)
 {{end}}
@@ -33,9 +39,11 @@ MATCH (n:{{name .Label}} {id: id{{template "and marked" .Label}}})
 REMOVE {{range $i, $p := .Properties}}{{if $i}}, {{end}}n.{{name $p}}{{end}}
 {{end}}
 
-{{/* The count costs nothing, and spares a first load a search for every id. */}}
+{{define "count nodes"}}
+MATCH (n:{{name .Label}}) RETURN count(n)
+{{end}}
+
 {{define "find nodes"}}
-MATCH (any:{{name .Label}}) WITH count(any) AS nodes WHERE nodes > 0
 UNWIND $ids AS id
 MATCH (n:{{name .Label}} {id: id})
 RETURN id, n.stakegraph = true
