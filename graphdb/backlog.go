@@ -19,6 +19,8 @@ const mostWaiting = 32
 type Backlog struct {
 	// Written counts the rows of the graph that the load wrote, once [Backlog.Write] has returned.
 	Written int
+	// OnWait, if set, is called when the backlog can get no further by itself: it is full, or closed.
+	OnWait func()
 
 	tasks     chan func(context.Context, *Writer) error
 	inventory market.Inventory
@@ -133,9 +135,21 @@ func (b *Backlog) Write(ctx context.Context, w *Writer) error {
 }
 
 // Close says that nothing more will be published.
-func (b *Backlog) Close() { close(b.tasks) }
+func (b *Backlog) Close() {
+	close(b.tasks)
+	b.wait()
+}
+
+func (b *Backlog) wait() {
+	if b.OnWait != nil {
+		b.OnWait()
+	}
+}
 
 func (b *Backlog) add(ctx context.Context, task func(context.Context, *Writer) error) error {
+	if len(b.tasks) == cap(b.tasks) {
+		b.wait()
+	}
 	select {
 	case b.tasks <- task:
 		return nil

@@ -1,6 +1,7 @@
 package graphdb_test
 
 import (
+	"context"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -89,4 +90,28 @@ func TestAFirstBacklogRefusesADatabaseThatWasFilledMeanwhile(t *testing.T) {
 	want := f.dump()
 	require.ErrorIs(t, f.try(t.Context(), writeOptions(), func(w *graphdb.Writer) error { return backlog.Write(t.Context(), w) }), graphdb.ErrBusy)
 	neotest.RequireSameGraph(t, want, f.dump())
+}
+
+func TestABacklogSaysWhenItNeedsTheDatabase(t *testing.T) {
+	f := &fixture{t: t}
+	begin := func(onWait func()) *graphdb.Backlog {
+		backlog, _, err := graphdb.FirstBacklog(t.Context(), graphdb.Load{Inputs: f.sixStocks(), Rules: rules})
+		require.NoError(t, err)
+		backlog.OnWait = onWait
+		return backlog
+	}
+	waits := 0
+	short := begin(func() { waits++ })
+	require.NoError(t, short.Publish(t.Context(), everyPart(), current))
+	require.Zero(t, waits)
+	short.Close()
+	require.Equal(t, 1, waits)
+
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	long, published := begin(cancel), 0
+	for long.Publish(ctx, grouping(september+market.Date(published), 1, []string{"A", "B"}), past) == nil {
+		published++
+	}
+	require.InDelta(t, 32, published, 1, "it says so when it is full")
 }

@@ -4,12 +4,17 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"runtime"
 	"sync"
 	"sync/atomic"
 
 	"github.com/stakegraph/stakegraph/graphdb"
 	"github.com/stakegraph/stakegraph/ledger"
 )
+
+// coresForBoth is how many cores it takes to start Java beside the jobs without holding up the report. With fewer, a
+// new server starts after the report, and the graph is whole hardly later, since the processor is busy either way.
+const coresForBoth = 4
 
 // loadIntoDatabase writes the files, if there are any, and all that work publishes, as one run of the command.
 //
@@ -23,11 +28,18 @@ func (w *Workspace) loadIntoDatabase(ctx context.Context, command string, load L
 	behind := w.clone()
 	behind.progress = ahead.progressOfDatabase
 
+	needed, need := context.WithCancel(ctx)
+	defer need()
+	if isFirst && work != nil && runtime.NumCPU() < coresForBoth {
+		behind.holdServer = needed.Done()
+	}
+
 	connected := behind.connectMeanwhile(ctx)
 	err := w.readFiles(ctx, s, load)
 	accept := func(begin func(context.Context, graphdb.Load) (*graphdb.Backlog, *ledger.Change, error)) error {
 		backlog, change, err := begin(ctx, graphdb.Load{Inputs: s.inputs(), Rules: w.loadRules(), Force: load.Force})
 		if err == nil {
+			backlog.OnWait = need
 			ahead.start(ctx, backlog, change)
 		}
 		return err

@@ -111,7 +111,7 @@ func explainStart(err error) error {
 
 func (w *Workspace) localOptions() local.Options {
 	return local.Options{
-		Version: w.settings.Neo4j.Version, Heap: w.settings.Neo4j.Heap, Conf: w.settings.Neo4j.Conf,
+		Version: w.settings.Neo4j.Version, Heap: w.settings.Neo4j.Heap, Conf: w.settings.Neo4j.Conf, Hold: w.holdServer,
 		Notify: func(step string) {
 			w.log.Info().Msg(step)
 			w.progress("waiting for Neo4j", 0, 0)

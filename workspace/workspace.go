@@ -46,12 +46,13 @@ type Options struct {
 
 // Workspace is a folder with its settings. It connects to the database for each call, so it needs no closing.
 type Workspace struct {
-	dir       string
-	settings  *config.Settings
-	log       zerolog.Logger
-	progress  func(what string, done, total int)
-	version   string
-	bookmarks graphdb.Bookmarks // see [Workspace.after]
+	dir        string
+	settings   *config.Settings
+	log        zerolog.Logger
+	progress   func(what string, done, total int)
+	version    string
+	bookmarks  graphdb.Bookmarks // see [Workspace.after]
+	holdServer <-chan struct{}   // see [local.Options]
 }
 
 // Open returns the workspace in a folder, which need not exist yet.

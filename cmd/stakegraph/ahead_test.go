@@ -3,12 +3,16 @@
 package main
 
 import (
+	"context"
+	"fmt"
 	"os"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/stakegraph/stakegraph/graphdb/local"
 	"github.com/stakegraph/stakegraph/internal/neotest"
+	"github.com/stakegraph/stakegraph/internal/suite"
 	"github.com/stakegraph/stakegraph/report"
 )
 
@@ -41,4 +45,18 @@ func TestTheReportDoesNotWaitForTheDatabase(t *testing.T) {
 
 	u.run("run --jobs ownership,control")
 	neotest.RequireSameGraph(t, want, neotest.Dump(t, server))
+}
+
+func TestAFirstRunWithMoreResultsThanCanWaitStartsItsServer(t *testing.T) {
+	suite.Long(t)
+	neotest.RequireJava(t)
+	u := newUser(t)
+	t.Cleanup(func() { _, _ = local.Stop(context.Background(), u.path(".stakegraph")) })
+	rows := "holder,stock,date,percent\n"
+	for year := 1985; year < 2025; year++ {
+		rows += fmt.Sprintf("Oak,AA,%d-12-31,60\nElm,AA,%[1]d-12-31,5\n", year)
+	}
+	u.write("holdings.csv", rows)
+	u.run("run --jobs ownership --all-dates holdings.csv")
+	require.Equal(t, "dates\n40\n", u.run("query --format csv", "MATCH (n:Network {job: 'ownership'}) RETURN count(n) AS dates"))
 }

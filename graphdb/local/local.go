@@ -7,6 +7,7 @@
 package local
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,6 +45,8 @@ type Options struct {
 	CacheDir string
 	// Notify, if set, is told in a few words of each slow step as it begins.
 	Notify func(step string)
+	// Hold, if set, puts off a launch until it is closed. Java and the jars are found meanwhile.
+	Hold <-chan struct{}
 }
 
 // Server says how to reach a workspace's Neo4j.
@@ -140,12 +143,7 @@ func (o Options) Validate() error {
 	return err
 }
 
-func (o Options) version() string {
-	if o.Version == "" {
-		return DefaultVersion
-	}
-	return o.Version
-}
+func (o Options) version() string { return cmp.Or(o.Version, DefaultVersion) }
 
 // calendarVersioned tells the releases named by year and month from Neo4j 5.
 func (o Options) calendarVersioned() bool { return !strings.HasPrefix(o.version(), "5.") }

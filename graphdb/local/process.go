@@ -48,6 +48,15 @@ func (h home) start(ctx context.Context, opts Options) (Server, error) {
 	if err := h.prepareRelease(ctx, st, opts); err != nil {
 		return Server{}, err
 	}
+	if opts.Hold != nil {
+		select {
+		case <-opts.Hold:
+		case <-ctx.Done():
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return Server{}, err
+	}
 	opts.notify("Starting Neo4j %s in %s", opts.version(), h)
 	// Another program may take a port in the seconds between choosing it and binding it.
 	for range 3 {
