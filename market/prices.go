@@ -8,7 +8,7 @@ import (
 	"github.com/stakegraph/stakegraph/internal/lists"
 )
 
-// Prices is a panel of daily closes. Every day and every stock has at least one.
+// Prices is a panel of closes. Every day and every stock has at least one.
 type Prices struct {
 	Days     []Date      // ascending
 	Stocks   []string    // sorted ids
@@ -143,5 +143,26 @@ func (p Prices) addSigns(months []Part, month []int) {
 	}
 }
 
-// TradingDaysInYear is the usual number by which a daily variance is made a yearly one.
-const TradingDaysInYear = 252
+// Frequency is the number of closes in a year, by which the variance of their returns is made a yearly one.
+type Frequency float64
+
+// Daily is the frequency of a close on each trading day.
+const Daily Frequency = 252
+
+// FrequencyOf goes by the median gap between two or more days.
+func FrequencyOf(days []Date) Frequency {
+	gaps := make([]Date, len(days)-1)
+	for i := range gaps {
+		gaps[i] = days[i+1] - days[i]
+	}
+	slices.Sort(gaps)
+	if gap := gaps[(len(gaps)-1)/2]; gap > 3 {
+		return Frequency(math.Round(365.25 / float64(gap)))
+	}
+	return Daily
+}
+
+// Returns names returns of this frequency.
+func (f Frequency) Returns() string {
+	return map[Frequency]string{Daily: "daily ", 52: "weekly ", 12: "monthly ", 4: "quarterly "}[f] + "returns"
+}

@@ -1,8 +1,13 @@
 package profile_test
 
 import (
+	"fmt"
 	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	"gonum.org/v1/gonum/stat"
@@ -72,4 +77,34 @@ func TestABookAgreesWithTheMarketItWasDrawnFrom(t *testing.T) {
 	}
 	require.True(t, mechanical)
 	require.Contains(t, sections["peerGroups"].Text[0], "has not run")
+}
+
+func TestAYearsVolatilityIsTheSameFromDailyWeeklyAndMonthlyCloses(t *testing.T) {
+	const yearly, closes = 0.3, 1500
+	for word, spacing := range map[string]struct {
+		inYear float64
+		day    func(int) market.Date
+	}{
+		"daily":   {252, func(i int) market.Date { return market.NewDate(2001, 1, 1+i/5*7+i%5) }},
+		"weekly":  {52, func(i int) market.Date { return market.NewDate(1990, 1, 5+7*i) }},
+		"monthly": {12, func(i int) market.Date { return market.NewDate(1901, time.Month(1+i), 0) }},
+	} {
+		rng, rows := rand.New(rand.NewPCG(1, 1)), []string{"stock,date,close"}
+		for _, stock := range []string{"AA", "BB", "CC"} {
+			for i, price := 0, 100.0; i < closes; i, price = i+1, price*math.Exp(rng.NormFloat64()*yearly/math.Sqrt(spacing.inYear)) {
+				rows = append(rows, fmt.Sprintf("%s,%s,%f", stock, spacing.day(i), price))
+			}
+		}
+		_, analysis := computed(t, []string{"correlation"}, folderOf(t, map[string]string{"prices.csv": strings.Join(rows, "\n")}))
+		require.Contains(t, strings.Join(analysis.Result("correlation").Findings, " "), word+" returns")
+		var risk profile.Covariance
+		var err error
+		risk.Stocks, risk.Model, err = correlation.Covariance(analysis.Result("correlation"))
+		require.NoError(t, err)
+		digest, err := profile.Of(analysis).Book(&market.Book{Name: "one", Positions: []market.Position{{Stock: "AA", Weight: 1}}}, analysis.Companies, risk)
+		require.NoError(t, err)
+		section := digest.Sections[slices.IndexFunc(digest.Sections, func(s page.Section) bool { return s.Key == "volatility" })]
+		require.InEpsilon(t, yearly, section.Facts[0].Value, 0.06, word)
+		require.Contains(t, section.Text[0], word+" returns")
+	}
 }

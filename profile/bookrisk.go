@@ -134,7 +134,11 @@ func (d *digest) volatility(of Covariance) page.Section {
 	if !ready || !d.cover(&s, priced, "no prices, or too few") {
 		return s
 	}
-	yearly := math.Sqrt(market.TradingDaysInYear)
+	period, frequency := summaryOf(d.jobs["correlation"]), market.Daily
+	if period.Value("returnsInYear") != nil {
+		frequency = market.Frequency(period.Number("returnsInYear"))
+	}
+	yearly := math.Sqrt(float64(frequency))
 	volatility, shares := of.Risk(weights)
 	for _, p := range priced {
 		s.Rows = append(s.Rows, []any{Ref(p.Node), p.weight, shares[row[p.Node]], yearly * of.Volatilities[row[p.Node]]})
@@ -146,7 +150,6 @@ func (d *digest) volatility(of Covariance) page.Section {
 		facts = append(facts, page.Fact{Field: page.Field{Key: "scaledVolatility", Title: "If the rest is like them", Format: page.Share}, Value: yearly * volatility * d.gross / gross})
 	}
 	s.Facts = append(facts, s.Facts...)
-	period := d.jobs["correlation"].Summary
-	lead(&s, "By the daily returns from %v to %v.", period["from"], period["to"])
+	lead(&s, "By the %s from %s to %s.", frequency.Returns(), period.Text("from"), period.Text("to"))
 	return s
 }

@@ -174,6 +174,9 @@ func (f *filtered) summary() map[string]any {
 		"from": f.First().String(), "to": f.Last().String(), "returns": f.Days(), "meanCorrelation": f.MeanCorrelation(),
 		"largestEigenvalue": f.modes.Values[0], "marketShare": f.marketShare(), "noiseEdge": f.Noise().Upper(), "groupModes": f.group.Modes,
 	}
+	if frequency := market.FrequencyOf(f.Dates); frequency != market.Daily {
+		summary["returnsInYear"] = float64(frequency)
+	}
 	if f.market == nil {
 		summary["noMarket"] = true
 	}
@@ -181,7 +184,7 @@ func (f *filtered) summary() map[string]any {
 }
 
 func (f *filtered) modesFinding() string {
-	over := fmt.Sprintf("Over %s of %s, from %s to %s,", prose.Count(f.Days(), "daily return", "daily returns"), prose.Count(f.Stocks(), "stock", "stocks"), f.First(), f.Last())
+	over := fmt.Sprintf("Over %s %s of %s, from %s to %s,", prose.Comma(f.Days()), market.FrequencyOf(f.Dates).Returns(), prose.Count(f.Stocks(), "stock", "stocks"), f.First(), f.Last())
 	groups := fmt.Sprintf("the noise edge of %.3f leaves %s", f.Noise().Upper(), prose.Count(f.group.Modes, "group mode", "group modes"))
 	switch {
 	case f.modes.AllNoise():

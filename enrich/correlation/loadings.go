@@ -48,7 +48,7 @@ func decodeLoadings(artifact *result.Artifact) (stored storedLoadings, l rmt.Loa
 	return stored, l, err
 }
 
-// Covariance returns the cleaned covariance of daily returns that a result of the job correlation holds, and the
+// Covariance returns the cleaned covariance of returns that a result of the job correlation holds, and the
 // sorted ids of its stocks.
 func Covariance(of *result.Result) (stocks []string, model covariance.Model, err error) {
 	artifact := of.Artifact(loadingsArtifact)

@@ -61,7 +61,7 @@ func (f *filtered) compareWithBenchmark() evidence {
 	}
 	return evidence{
 		summary:  map[string]any{"benchmarkCorrelation": correlation},
-		findings: []string{fmt.Sprintf("The market mode's daily returns have a correlation of %.2f with those of %s.", correlation, f.Benchmark.Name)},
+		findings: []string{fmt.Sprintf("The market mode's returns have a correlation of %.2f with those of %s.", correlation, f.Benchmark.Name)},
 	}
 }
 

@@ -59,7 +59,7 @@ func (s *source) measurePrices(ctx context.Context, date market.Date) ([][market
 		return nil, err
 	}
 	before, _ := slices.BinarySearch(s.Prices.Days, days[0])
-	measures := make([][marketFeatures]float64, len(series))
+	measures, frequency := make([][marketFeatures]float64, len(series)), market.FrequencyOf(days)
 	for stock, logReturns := range series {
 		// The days before a stock's first close are no suspension.
 		first := 0
@@ -68,13 +68,13 @@ func (s *source) measurePrices(ctx context.Context, date market.Date) ([][market
 				first++
 			}
 		}
-		measures[stock] = measureReturns(logReturns[first:])
+		measures[stock] = measureReturns(logReturns[first:], frequency)
 	}
 	return measures, nil
 }
 
 // measureReturns overwrites the returns.
-func measureReturns(logReturns []float64) [marketFeatures]float64 {
+func measureReturns(logReturns []float64, frequency market.Frequency) [marketFeatures]float64 {
 	days, nan := len(logReturns), math.NaN()
 	values := [marketFeatures]float64{nan, nan, nan, nan}
 	if logReturns = slices.DeleteFunc(logReturns, math.IsNaN); days > 0 {
@@ -89,7 +89,7 @@ func measureReturns(logReturns []float64) [marketFeatures]float64 {
 		peak = max(peak, level)
 		fall = min(fall, level-peak)
 	}
-	values[volatility] = 100 * stat.StdDev(logReturns, nil) * math.Sqrt(market.TradingDaysInYear)
+	values[volatility] = 100 * stat.StdDev(logReturns, nil) * math.Sqrt(float64(frequency))
 	values[drawdown], values[pastReturn] = 100*(1-math.Exp(fall)), 100*math.Expm1(level)
 	return values
 }

@@ -114,7 +114,7 @@ func TestALaterPriceDoesNotLeak(t *testing.T) {
 
 func TestPriceFeatures(t *testing.T) {
 	returns := slices.Concat(slices.Repeat([]float64{0}, 20), []float64{math.Log(2), math.NaN(), math.Log(0.25), math.NaN(), math.Log(3)})
-	got := measureReturns(returns)
+	got := measureReturns(returns, market.Daily)
 	require.InDeltaSlice(t, []float64{75, 50, 2}, got[drawdown:], 1e-9)
 }
 
