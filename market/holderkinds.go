@@ -158,7 +158,9 @@ func looksPersonal(name string) bool {
 	}
 	const longestWord = 14 // a longer one is several that a vendor has run together
 	words := strings.Fields(name)
-	return len(words) >= 2 && len(words) <= 4 && !slices.ContainsFunc(words, func(word string) bool { return utf8.RuneCountInString(word) > longestWord })
+	return len(words) >= 2 && len(words) <= 4 && !slices.ContainsFunc(words, func(word string) bool {
+		return utf8.RuneCountInString(word) > longestWord || word == "of" || word == "for"
+	})
 }
 
 // familyOf returns the house behind a product, or the owner of an account.

@@ -37,6 +37,12 @@ func TestHoldersAreToldByTheirNames(t *testing.T) {
 		"Lark-Wren Fund":                   "fund",
 		"Vanguard Group, Inc. (The)":       "fund Vanguard passive",
 		"Indexa Bankside Ltd":              "company",
+		"President of Larkland":            "state government",
+		"Governor of Wren Pradesh":         "state government",
+		"Minister of Finance Inc":          "state",
+		"Duchy of Lark":                    "unknown",
+		"Lark Staff Plan":                  "plan",
+		"Lark Trading":                     "company",
 	} {
 		require.Equal(t, want, describe(classifier.Named(name)), name)
 	}
