@@ -9,49 +9,6 @@ import (
 	"github.com/stakegraph/stakegraph/market"
 )
 
-// The endings that give a company's legal form, longest first where one ends another.
-var (
-	chineseForms = [...]string{"股份有限公司", "有限责任公司", "有限公司", "股份公司", "有限合伙", "普通合伙", "公司"}
-	westernForms = [...]string{"inc", "incorporated", "corp", "corporation", "co", "company", "ltd", "limited", "llc", "llp", "lp",
-		"plc", "sa", "ag", "nv", "bv", "gmbh", "pte", "pty", "the"}
-)
-
-// WithoutLegalForm returns a name, normalised, without an ending such as Inc. or 有限公司.
-func WithoutLegalForm(name string) string {
-	if id := market.HolderID(name); id != "" {
-		return stem(market.Holder{ID: id, Name: name})
-	}
-	return ""
-}
-
-// stem returns a holder's id without its legal form, which is a prefix of the id.
-func stem(holder market.Holder) string {
-	id := holder.ID
-	if id[len(id)-1] > 'z' {
-		for _, form := range chineseForms {
-			if rest, ok := strings.CutSuffix(id, form); ok && rest != "" {
-				return rest
-			}
-		}
-		return id
-	}
-	if !slices.ContainsFunc(westernForms[:], func(form string) bool { return strings.HasSuffix(id, form) }) {
-		return id
-	}
-	words := strings.FieldsFunc(holder.Name, func(r rune) bool { return r == ' ' || r == ',' || r == '(' })
-	for i := len(words) - 1; i > 0; i-- {
-		form := market.HolderID(words[i])
-		if i < len(words)-1 && words[i] == "&" {
-			continue
-		}
-		if !slices.Contains(westernForms[:], form) || len(form) >= len(id) {
-			break
-		}
-		id = strings.TrimSuffix(id, form)
-	}
-	return id
-}
-
 // byStem groups the holders whose names are alike but for the legal form. A holder with an alias or an id of its own is in no group.
 func byStem(data *market.Dataset) map[string][]market.Holder {
 	holders := data.Holdings.Holders
@@ -65,7 +22,7 @@ func byStem(data *market.Dataset) map[string][]market.Holder {
 	groups := map[string][]market.Holder{}
 	for i, holder := range holders {
 		// Ids are sorted, so those that start with the stem are all around this one.
-		s, from, to := stem(holder), i, i+1
+		s, from, to := holder.WithoutLegalForm(), i, i+1
 		if s == holder.ID || !mergeable(holder) || groups[s] != nil { // of any two in a group, one has a legal form
 			continue
 		}
@@ -76,7 +33,7 @@ func byStem(data *market.Dataset) map[string][]market.Holder {
 			to++
 		}
 		if to-from > 1 {
-			groups[s] = slices.DeleteFunc(slices.Clone(holders[from:to]), func(other market.Holder) bool { return !mergeable(other) || stem(other) != s })
+			groups[s] = slices.DeleteFunc(slices.Clone(holders[from:to]), func(other market.Holder) bool { return !mergeable(other) || other.WithoutLegalForm() != s })
 		}
 	}
 	return groups

@@ -6,7 +6,7 @@ import (
 )
 
 // joinCompanies finds the holders that are companies: under their full name, a former one, an alias of either, or their code.
-// A name that one company has now is no other's former name.
+// A name that one company has now is no other's former name, nor another spelling of its name.
 func (s *Snapshot) joinCompanies(companies Companies, resolver Resolver, aliases map[string]Holder) {
 	withID := map[string][]int{}
 	s.Self = slices.Repeat([]int32{-1}, len(s.Holders))
@@ -22,6 +22,7 @@ func (s *Snapshot) joinCompanies(companies Companies, resolver Resolver, aliases
 			present[names[i]] = true
 		}
 	}
+	respelt := s.holdersByFirm(companies, present)
 	for i, company := range companies {
 		if resolver[company.ID] != "" {
 			continue
@@ -32,7 +33,7 @@ func (s *Snapshot) joinCompanies(companies Companies, resolver Resolver, aliases
 				own = append(own, name)
 			}
 		}
-		var holders []int
+		holders := slices.Clone(respelt[FirmKey(company.FullName)])
 		for _, name := range own {
 			if name != "" {
 				holders = append(holders, withID[name]...)
@@ -52,4 +53,21 @@ func (s *Snapshot) joinCompanies(companies Companies, resolver Resolver, aliases
 			}
 		}
 	}
+}
+
+// holdersByFirm returns the holders that have a company's full name in another spelling, by [FirmKey].
+func (s *Snapshot) holdersByFirm(companies Companies, present map[string]bool) map[string][]int {
+	holders := make(map[string][]int, len(companies))
+	for _, company := range companies {
+		if company.FullName != "" {
+			holders[FirmKey(company.FullName)] = nil
+		}
+	}
+	for i := 0; i < len(s.Holders) && len(holders) > 0; i++ {
+		key := s.Holders[i].FirmKey()
+		if known, wanted := holders[key]; wanted && !present[s.Holders[i].NameKey()] {
+			holders[key] = append(known, i)
+		}
+	}
+	return holders
 }

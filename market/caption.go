@@ -6,13 +6,10 @@ import (
 )
 
 // These say nothing of which holder it is. Of two that overlap, the longer comes first.
-var (
-	chineseForms = strings.NewReplacer(
-		"股份有限公司", "", "有限责任公司", "", "有限公司", "", "(有限合伙)", "", "(普通合伙)", "", "合伙企业", "", "(集团)", "集团",
-		"交易型开放式指数证券投资基金", "ETF", "交易型开放式指数基金", "ETF", "灵活配置", "", "发起式", "", "型证券投资基金", "", "私募证券投资基金", "私募", "证券投资基金", "基金",
-		"国有资产监督管理委员会", "国资委", "集合资产管理计划", "计划", "资产管理计划", "计划", "集合资金信托计划", "信托", "资产管理", "资管", "（", "(", "）", ")",
-	)
-	westernForms = strings.Fields("co company corp corporation inc incorporated limited llc llp lp ltd plc the")
+var captionWords = strings.NewReplacer(
+	"股份有限公司", "", "有限责任公司", "", "有限公司", "", "(有限合伙)", "", "(普通合伙)", "", "合伙企业", "", "(集团)", "集团",
+	"交易型开放式指数证券投资基金", "ETF", "交易型开放式指数基金", "ETF", "灵活配置", "", "发起式", "", "型证券投资基金", "", "私募证券投资基金", "私募", "证券投资基金", "基金",
+	"国有资产监督管理委员会", "国资委", "集合资产管理计划", "计划", "资产管理计划", "计划", "集合资金信托计划", "信托", "资产管理", "资管", "（", "(", "）", ")",
 )
 
 // Caption returns a shareholder's name cut down to fit a circle in Neo4j Browser, which breaks lines only at spaces.
@@ -20,7 +17,7 @@ var (
 func (h Holder) Caption() string {
 	if !strings.ContainsFunc(h.Name, IsHan) {
 		words := strings.Fields(h.Name)
-		for len(words) > 1 && (slices.Contains(westernForms, NameKey(words[len(words)-1])) || NameKey(words[len(words)-1]) == "") {
+		for len(words) > 1 && (slices.Contains(westernForms[:], NameKey(words[len(words)-1])) || NameKey(words[len(words)-1]) == "") {
 			words = words[:len(words)-1]
 		}
 		return strings.TrimSuffix(strings.Join(words, " "), ",")
@@ -34,7 +31,7 @@ func (h Holder) Caption() string {
 	}
 	var lines []string
 	for _, part := range parts {
-		lines = append(lines, evenLines(chineseForms.Replace(strings.TrimSpace(part)))...)
+		lines = append(lines, evenLines(captionWords.Replace(strings.TrimSpace(part)))...)
 	}
 	return strings.Join(lines, " ")
 }

@@ -96,3 +96,25 @@ func TestANormalisedNameStaysAsItIs(t *testing.T) {
 		require.Equal(t, id, HolderID(id))
 	})
 }
+
+func TestOneFirmInItsUsualSpellings(t *testing.T) {
+	seen := map[string]bool{}
+	for _, spellings := range [][]string{
+		{"The Ash & Elm Company Limited", "ASH AND ELM CO LTD", "Ash & Elm Co., Ltd. (The)"},
+		{"Ash Private Limited", "Ash Pvt. Ltd."},
+		{"Ash Limited", "Ash Ltd"},
+		{"Ash Incorporated", "Ash, Inc."},
+		{"Ash Corporation", "ASH CORP"},
+		{"Ash"},
+		{"Theash Ltd"},
+		{"云雀集团有限责任公司", "云雀集团有限公司", "云雀集团公司"},
+		{"云雀集团股份有限公司"},
+	} {
+		key := FirmKey(spellings[0])
+		require.False(t, seen[key], spellings)
+		for _, name := range spellings {
+			require.Equal(t, key, FirmKey(name), name)
+		}
+		seen[key] = true
+	}
+}

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/stakegraph/stakegraph/graphdb"
-	"github.com/stakegraph/stakegraph/ledger"
 	"github.com/stakegraph/stakegraph/market"
 )
 
@@ -76,7 +75,7 @@ func matchLines(ctx context.Context, db *graphdb.DB, lines []market.Line) ([]mat
 func butForLegalForm(text string, found market.Matches) market.Matches {
 	var named market.Matches
 	for _, match := range found {
-		if match.Rule == market.ByPart && ledger.WithoutLegalForm(match.Name) == ledger.WithoutLegalForm(text) {
+		if match.Rule == market.ByPart && market.WithoutLegalForm(match.Name) == market.WithoutLegalForm(text) {
 			match.Rule = market.ByName
 			named = append(named, match)
 		}
@@ -116,7 +115,7 @@ func valueShares(ctx context.Context, db *graphdb.DB, lines []matchedLine) (newe
 	if err != nil {
 		return newest, err
 	}
-	const remedy = "give the book a column of prices, values or weights"
+	const remedy = "give the book a column of prices, values or weights, or name the one that it has, as with --columns value=Worth"
 	for i := range lines {
 		line, last := &lines[i], closes[lines[i].stock]
 		switch {

@@ -154,7 +154,7 @@ func remarksOn(stake control.Stake) string {
 	}{
 		{stake.AgeDays > 0, prose.Count(stake.AgeDays, "day", "days") + " old"},
 		{stake.Passive, "passive"},
-		{stake.Intermediate, "counted again in its own owners"},
+		{stake.Intermediate, "its own owners are listed too"},
 	} {
 		if remark.applies {
 			remarks = append(remarks, remark.text)
@@ -169,7 +169,11 @@ func (a *app) ownedBy(ctx context.Context, data workspace.Data, holders []string
 		return err
 	}
 	return a.printResult(owned, func() {
-		a.printf("By the stakes on file, these holders own %g%% or more of %s.\n\n", atLeast, prose.Count(len(owned.Companies), "company", "companies"))
+		if len(owned.Holders) == 0 {
+			a.printf("No holder on file has a name that you gave, so what they own is not known.\n\n")
+		} else {
+			a.printf("By the stakes on file, the holders that were found own %g%% or more of %s.\n\n", atLeast, prose.Count(len(owned.Companies), "company", "companies"))
+		}
 		var rows [][]string
 		for _, h := range owned.Companies[:min(limit, len(owned.Companies))] {
 			rows = append(rows, []string{h.Company.ID, h.Company.Name, percentCell(h.Direct), percentCell(h.Percent), dateCell(h.Reported)})
@@ -182,6 +186,9 @@ func (a *app) ownedBy(ctx context.Context, data workspace.Data, holders []string
 		}
 		if len(owned.Unknown) > 0 {
 			a.printItem("No one holder on file has the whole name or id: " + strings.Join(owned.Unknown, "; ") + ".")
+		}
+		if len(owned.Similar) > 0 {
+			a.printItem("Not counted, but named alike: " + strings.Join(owned.Similar, "; ") + ".")
 		}
 		if len(owned.Namesakes) > 0 {
 			a.printItem("Matched by a personal name alone, which others may share: " + strings.Join(owned.Namesakes, "; ") + ".")

@@ -16,7 +16,7 @@ import (
 // Job returns the job `control`.
 func Job() job.Job {
 	return job.Job{
-		Name: "control", Version: 4, Needs: []market.Kind{market.KindHoldings}, Uses: Uses(),
+		Name: "control", Version: 5, Needs: []market.Kind{market.KindHoldings}, Uses: Uses(),
 		Method: job.With(func(s *config.Settings) config.Control { return s.Control }, run),
 	}
 }

@@ -79,9 +79,9 @@ func (s *Structure) readDeclarations(in *job.Input) {
 
 // declaredParty returns the node of a name, and adds one where the holdings have none.
 func (s *Structure) declaredParty(stock int32, name string) int32 {
-	key := withoutLegalForm(market.HolderID(name))
+	key := market.FirmKey(name)
 	for _, row := range s.snapshot.RowsOf(stock) { // among holders with ids, a name may fit several, but rarely two of one company
-		if node := s.nodeOf[row.Holder]; node != control.None && withoutLegalForm(s.snapshot.Holders[row.Holder].NameKey()) == key {
+		if node := s.nodeOf[row.Holder]; node != control.None && s.snapshot.Holders[row.Holder].FirmKey() == key {
 			return node
 		}
 	}

@@ -73,10 +73,10 @@ func (s *Structure) describe(r *result.Result) {
 func (s *Structure) findings(c *census) []string {
 	var declared string
 	if n := c.tiers[control.Declared]; n > 0 {
-		declared = prose.Comma(n) + " have declared who controls them, "
+		declared = prose.Count(n, "has declared who controls it, ", "have declared who controls them, ")
 	}
-	findings := []string{fmt.Sprintf("Of %s companies, %s%s have a majority owner, %s a dominant one with %g%% or more, and %s a probable one. In %s no holder is seen to control.",
-		prose.Comma(len(s.snapshot.Stocks)), declared, prose.Comma(c.tiers[control.Majority]), prose.Comma(c.tiers[control.Dominant]), s.settings.Dominant,
+	findings := []string{fmt.Sprintf("Of %s, %s%s a majority owner, %s a dominant one with %g%% or more, and %s a probable one. In %s no holder is seen to control.",
+		prose.Count(len(s.snapshot.Stocks), "company", "companies"), declared, prose.Count(c.tiers[control.Majority], "has", "have"), prose.Comma(c.tiers[control.Dominant]), s.settings.Dominant,
 		prose.Comma(c.tiers[control.Probable]), prose.Comma(c.tiers[control.Dispersed]))}
 	for _, note := range []struct {
 		count int

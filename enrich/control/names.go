@@ -196,15 +196,5 @@ func isCommon(stem string) bool {
 	return words()["common"].Has(stem)
 }
 
-// withoutLegalForm lets a Chinese name match across the changes of form that state firms go through.
-func withoutLegalForm(id string) string {
-	for _, form := range []string{"有限责任公司", "有限公司", "总公司", "公司"} {
-		if rest, found := strings.CutSuffix(id, form); found {
-			return rest + "公司"
-		}
-	}
-	return id
-}
-
 // IsChinese reports whether a name has Chinese in it.
 func IsChinese(name string) bool { return strings.ContainsFunc(name, market.IsHan) }

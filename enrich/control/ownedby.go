@@ -3,6 +3,7 @@ package control
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/stakegraph/stakegraph/market"
 )
@@ -14,6 +15,7 @@ type Owned struct {
 	Holders   []Party     `json:"holders"`
 	Companies []Holding   `json:"companies"` // the largest sum first
 	Unknown   []string    `json:"unknown"`   // the names on the list that no one party on file has
+	Similar   []string    `json:"similar"`   // holders whose names start as one of those does
 	Namesakes []string    `json:"namesakes"` // those that match a person by name alone
 }
 
@@ -28,7 +30,7 @@ type Holding struct {
 // OwnedBy finds what some holders own by a percentage or more in sum, themselves or through what they so own.
 // A holder's accounts, and a house's funds, count as its own.
 func (s *Structure) OwnedBy(names []string, percent float64) *Owned {
-	o := &Owned{AsOf: s.snapshot.AsOf, AtLeast: percent, Holders: []Party{}, Companies: []Holding{}, Unknown: []string{}, Namesakes: []string{}}
+	o := &Owned{AsOf: s.snapshot.AsOf, AtLeast: percent, Holders: []Party{}, Companies: []Holding{}, Unknown: []string{}, Similar: []string{}, Namesakes: []string{}}
 	families := map[string][]int32{}
 	for i, holder := range s.snapshot.Holders {
 		if holder.Family != "" && !holder.Nominee && holder.Kind != market.HolderPlan { // a plan holds for its clients
@@ -45,7 +47,7 @@ func (s *Structure) OwnedBy(names []string, percent float64) *Owned {
 			}
 		}
 		if owners = append(owners, nodes...); len(nodes) == 0 {
-			o.Unknown = append(o.Unknown, name)
+			o.Unknown, o.Similar = append(o.Unknown, name), append(o.Similar, s.namedLike(name)...)
 		}
 	}
 	slices.Sort(owners)
@@ -57,6 +59,19 @@ func (s *Structure) OwnedBy(names []string, percent float64) *Owned {
 	}
 	slices.SortStableFunc(o.Companies, func(a, b Holding) int { return cmp.Compare(b.Percent, a.Percent) })
 	return o
+}
+
+// namedLike returns the first few holders whose names start with one that has lost its legal form.
+func (s *Structure) namedLike(name string) (names []string) {
+	const most = 3
+	start := market.WithoutLegalForm(name)
+	at, _ := s.snapshot.FindHolder(start)
+	for _, holder := range s.snapshot.Holders[at:min(at+most, len(s.snapshot.Holders))] {
+		if start != "" && strings.HasPrefix(holder.ID, start) {
+			names = append(names, holder.Name)
+		}
+	}
+	return names
 }
 
 // reportDate returns the date of a stock's newest row.

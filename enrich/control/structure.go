@@ -221,7 +221,7 @@ func (s *Structure) Stakes(company int32) []control.Stake { return s.register.Ow
 func (s *Structure) Find(text string) (int32, bool) {
 	s.indexed.Do(s.indexNames)
 	code, _ := market.StockCode(text)
-	for _, key := range []string{text, market.HolderID(text), code, market.WithZeros(code, len("000001")), withoutLegalForm(market.HolderID(text))} {
+	for _, key := range []string{text, market.HolderID(text), code, market.WithZeros(code, len("000001")), market.FirmKey(text)} {
 		if node, found := s.byName[key]; found && key != "" {
 			return node, node != control.None
 		}
@@ -240,13 +240,13 @@ func (s *Structure) indexNames() {
 	}
 	for i, stock := range s.snapshot.Stocks {
 		offer(market.HolderID(stock.Name), int32(i))
-		offer(withoutLegalForm(market.HolderID(stock.FullName)), int32(i))
+		offer(market.FirmKey(stock.FullName), int32(i))
 	}
 	for i, holder := range s.snapshot.Holders {
-		offer(withoutLegalForm(holder.NameKey()), s.nodeOf[i])
+		offer(holder.FirmKey(), s.nodeOf[i])
 	}
 	for node, holder := range s.absent {
-		offer(withoutLegalForm(holder.ID), node)
+		offer(holder.FirmKey(), node)
 	}
 	for i, holder := range s.snapshot.Holders {
 		s.byName[holder.ID] = s.nodeOf[i]

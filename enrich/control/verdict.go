@@ -22,8 +22,13 @@ func (s *Structure) verdict(stock int32) string {
 	if d.Tier == control.Dominant && d.Percent < s.settings.Lead*d.Rival {
 		text += " The lead is narrow, so control may be shared or contested."
 	}
-	if hidden := s.behindNominees(stock); d.Tier != control.Unknown && d.Tier != control.Majority && hidden >= max(d.Percent, smallestVehicle) {
+	if hidden, matters := s.hiddenByNominees(stock); matters {
 		text += fmt.Sprintf(" Nominees hold %.2f%%, which may hide a larger owner.", hidden)
+	}
+	if d.Controller != control.None && d.End == control.TopDispersed {
+		if hidden, matters := s.hiddenByNominees(d.Ultimate); matters {
+			text += fmt.Sprintf(" Nominees hold %.2f%% of %s, which may hide a larger owner.", hidden, s.Party(d.Ultimate).Name)
+		}
 	}
 	if declared != nil {
 		text += fmt.Sprintf(" Its declaration of %s is overtaken: %s.", s.declaredSide(declared), declared.Overtaken)
@@ -63,7 +68,7 @@ func (s *Structure) computedVerdict(stock int32) string {
 	case d.End == control.TopDeclared:
 		text += ", as declared further up the chain"
 	case d.End == control.TopDispersed:
-		text += ", in which no holder is seen to control"
+		text += ", which no holder is seen to control"
 	case d.End == control.TopInLoop:
 		text += ", one of a loop of companies that control each other"
 	case top.Kind != market.HolderPerson && !top.IsGovernment():
@@ -143,6 +148,11 @@ func (s *Structure) weakestLink(stock int32) control.Tier {
 		}
 	}
 	return weakest
+}
+
+func (s *Structure) hiddenByNominees(stock int32) (percent float64, matters bool) {
+	d, percent := s.Decisions[stock], s.behindNominees(stock)
+	return percent, d.Tier != control.Unknown && d.Tier != control.Majority && percent >= max(d.Percent, smallestVehicle)
 }
 
 func (s *Structure) behindNominees(stock int32) (percent float64) {

@@ -34,7 +34,7 @@ func Events(in *job.Input) (events []Event) {
 	slices.SortFunc(events, func(a, b Event) int { return cmp.Or(int(a.Date-b.Date), strings.Compare(a.Issuer, b.Issuer)) })
 	seen := map[string]bool{}
 	return slices.DeleteFunc(events, func(event Event) bool {
-		key := cmp.Or(strings.Join(event.Companies, " "), market.HolderID(event.Issuer))
+		key := cmp.Or(strings.Join(event.Companies, " "), market.FirmKey(event.Issuer))
 		again := seen[key]
 		seen[key] = true
 		return again
@@ -64,7 +64,7 @@ func newDirectory(companies market.Companies) *directory {
 	for _, company := range companies {
 		id := d.resolver.Resolve(company.ID)
 		add := func(index map[string][]string, name string) {
-			if key := market.HolderID(name); key != "" && !slices.Contains(index[key], id) {
+			if key := market.FirmKey(name); key != "" && !slices.Contains(index[key], id) {
 				index[key] = append(index[key], id)
 			}
 		}
@@ -79,7 +79,7 @@ func newDirectory(companies market.Companies) *directory {
 
 // find prefers a present full name to a former one, which another company may have taken since. A short name must be unique.
 func (d *directory) find(text string) []string {
-	key := market.HolderID(text)
+	key := market.FirmKey(text)
 	for _, index := range []map[string][]string{d.full, d.former} {
 		if ids := index[key]; len(ids) > 0 {
 			return ids

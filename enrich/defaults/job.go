@@ -20,7 +20,7 @@ import (
 // Job returns the job `defaults`.
 func Job() job.Job {
 	return job.Job{
-		Name: "defaults", Version: 1, CurrentOnly: true,
+		Name: "defaults", Version: 2, CurrentOnly: true,
 		Needs: []market.Kind{market.KindDefaults}, Uses: append([]market.Kind{market.KindHoldings}, control.Uses()...),
 		Method: job.With(func(s *config.Settings) config.Control { return s.Control }, run),
 	}
@@ -35,7 +35,7 @@ type exposure struct {
 func run(ctx context.Context, in *job.Input, settings config.Control) (*result.Result, error) {
 	events := Events(in)
 	holders := result.Table{Label: result.Shareholder, Columns: []market.Column{market.DateColumn("defaultedOn", nil)}}
-	ties, holdingsDate, matchedHolders := map[string][]Tie{}, market.Undated, 0
+	ties, holdingsDate, matchedHolders := map[string][]Tie{}, market.Undated, map[*Event]bool{}
 	var exposures []exposure
 	if in.Snapshot != nil {
 		o, err := NewOwnership(ctx, in, settings)
@@ -55,8 +55,8 @@ func run(ctx context.Context, in *job.Input, settings config.Control) (*result.R
 	return out, nil
 }
 
-// markHolders adds the shareholders that have defaulted to a table, and counts the defaulters among them.
-func (o *Ownership) markHolders(table *result.Table, events []Event) int {
+// markHolders adds the shareholders that have defaulted to a table, and returns their events.
+func (o *Ownership) markHolders(table *result.Table, events []Event) map[*Event]bool {
 	byNode, matched := map[int32]*Event{}, map[*Event]bool{}
 	for i := range events {
 		for _, node := range o.nodesOf(&events[i]) {
@@ -69,7 +69,7 @@ func (o *Ownership) markHolders(table *result.Table, events []Event) int {
 			table.Columns[0].Append(event.Date)
 		}
 	}
-	return len(matched)
+	return matched
 }
 
 func stockTable(defaulted map[string]market.Date, ties map[string][]Tie, holdingsDate market.Date) result.Table {
@@ -90,11 +90,14 @@ func stockTable(defaulted map[string]market.Date, ties map[string][]Tie, holding
 	}}
 }
 
-func describe(out *result.Result, events []Event, holders int, exposures []exposure, holdingsDate market.Date) {
+func describe(out *result.Result, events []Event, ofHolders map[*Event]bool, exposures []exposure, holdingsDate market.Date) {
 	const tableRows = 30
-	companies := 0
-	for _, event := range events {
-		companies += min(1, len(event.Companies))
+	companies, holders := 0, len(ofHolders)
+	var unmatched []string
+	for i, event := range slices.Backward(events) {
+		if companies += min(1, len(event.Companies)); len(event.Companies) == 0 && !ofHolders[&events[i]] {
+			unmatched = append(unmatched, event.Issuer)
+		}
 	}
 	controlled, touched := map[string]bool{}, map[string]bool{}
 	for _, e := range exposures {
@@ -103,8 +106,11 @@ func describe(out *result.Result, events []Event, holders int, exposures []expos
 		}
 	}
 	out.Summary = map[string]any{"issuers": len(events), "companies": companies, "shareholders": holders, "exposed": len(touched), "controlled": len(controlled)}
-	out.Findings = []string{fmt.Sprintf("Of %s, %s matched to a company on file and %s to a shareholder. One that has been renamed needs its other name among the companies' former names.",
+	out.Findings = []string{fmt.Sprintf("Of %s, %s matched to a company on file and %s to a shareholder.",
 		prose.Count(len(events), "defaulted issuer", "defaulted issuers"), prose.Count(companies, "is", "are"), prose.Comma(holders))}
+	if len(unmatched) > 0 {
+		out.Findings[0] += fmt.Sprintf(" Not matched: %s. One that has been renamed needs its other name among the companies' former names.", prose.SomeOf(unmatched))
+	}
 	if len(exposures) == 0 {
 		return
 	}
