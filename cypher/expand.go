@@ -38,6 +38,7 @@ type expansion struct {
 	Variables []string // those, and what the notice needs
 	Columns   []string
 	Jobs      []string // an expression for each job behind the answer
+	EitherJob bool     // one of the jobs is enough
 	None      string   // an expression that says why there are no rows
 	Limited   bool
 	Counted   int
@@ -76,6 +77,7 @@ func expand(file string) (string, []find) {
 		for _, job := range slices.DeleteFunc(jobs[1:], func(job string) bool { return job == "" }) {
 			e.Jobs = append(e.Jobs, "'"+job+"'")
 		}
+		e.EitherJob = strings.Contains(jobs[0], `" or "`)
 	}
 	e.moveLimit()
 	last := strings.LastIndex("\n"+e.Body, "\nRETURN ")

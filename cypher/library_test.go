@@ -76,6 +76,20 @@ func TestAnEmptyAnswerSaysWhatBecameOfItsJob(t *testing.T) {
 	}
 }
 
+func TestAQueryOfEitherJobAsksForNoInputOfTheOther(t *testing.T) {
+	db := neotest.Shared(t)
+	query, _ := cypher.FindSaved("exposed")
+	for _, step := range [][2]string{
+		{"RETURN 1", `The job "defaults" has not run, since no defaults are loaded. The job "risk" has not run, since no issuers are loaded.`},
+		{"CREATE (:Network {name: 'defaults', current: true})", "No default touches a company, and no holder of a scored issuer is on file."},
+		{"CREATE (:Source {kind: 'issuers'})", `The job "risk" has not run; "stakegraph enrich" runs it.`},
+	} {
+		neotest.Query(t, db, step[0], nil)
+		rows, _ := run(t, db, query.Text, nil)
+		require.Equal(t, []string{"! " + step[1]}, rows)
+	}
+}
+
 func TestBind(t *testing.T) {
 	query, _ := cypher.FindSaved("central-holders")
 	values, err := query.Bind(map[string]string{"nominees": "true", "limit": "3"})

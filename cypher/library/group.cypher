@@ -9,7 +9,7 @@ OPTIONAL MATCH (s)<-[r:CONTROLS]-()
 WITH g, name, s, r, coalesce(s.controlChain, []) AS chain, id, namesakes
 RETURN name AS controller, s.id AS code, s.name AS company, 1 + head([i IN range(0, size(chain)) WHERE coalesce(chain[i], id) = id]) AS level,
   s.controller AS parent, r.percent AS percent, s.controlTier AS tier, s.defaultRisk AS defaultRisk,
-  CASE WHEN g IS NOT NULL THEN s.groupBasis WHEN namesakes THEN 'no group: may be namesakes' ELSE 'no group: one controller' END AS basis
+  CASE WHEN g IS NOT NULL THEN s.groupBasis WHEN namesakes THEN coalesce('group ' + s.group, 'no group') + ': may be namesakes' ELSE 'no group: one controller' END AS basis
 ORDER BY coalesce(defaultRisk, -1) DESC, level, code
 LIMIT 200 // the most rows to show
 {{none `'No other company on file is in a group with ' + c.name + ', or under its control.'`}}

@@ -24,6 +24,9 @@ WITH rows{{range .Variables}}, asked.{{.}} AS {{.}}{{end}}, {{if .Jobs}}COLLECT 
   RETURN 'The job "' + job + CASE WHEN result IS NOT NULL THEN '" was skipped: ' + result.skipped + '.'
     WHEN EXISTS { (source:Source) WHERE source.kind IN needs } THEN '" has not run; "stakegraph enrich" runs it.' ELSE '" has not run, since no ' + needs[0] + ' are loaded.' END
 }{{else}}[]{{end}} AS jobs
+{{- if .EitherJob}}
+WITH rows{{range .Variables}}, {{.}}{{end}}, [job IN jobs WHERE size(jobs) = {{len .Jobs}} OR NOT job ENDS WITH ' are loaded.'] AS jobs
+{{- end}}
 WITH rows{{if .Limited}}[..limit]{{end}} AS rows, [{{range .Finds}}{{.Variable}}Notice, {{end}}CASE WHEN rows = [] AND jobs = []{{if .Finds}} AND {{template "all found" .}}{{end}} THEN {{.None}} END] + jobs
 {{- if .Limited}} +
   [CASE WHEN size(rows) > limit OR size(rows) = {{.Counted}} THEN 'These are the first ' + size(rows[..limit]) + ' of ' + size(rows) + CASE WHEN size(rows) >= {{.Counted}} THEN ' or more' ELSE '' END + ' rows. {{.CutShort}}' END]
