@@ -65,6 +65,8 @@ func TestBooksAsPeopleSaveThem(t *testing.T) {
 		"shorts by sign":          {"ticker,value\nAA,300\nBB,(100)\n", "AA=0.75 BB=-0.25"},
 		"shorts by side":          {"ticker,side,weight\nAA,Long,1.3\nBB,Short,0.3\n", "AA=1.3 BB=-0.3"},
 		"shares and their prices": {"ticker,quantity,price\nAA,10,30\nBB,100,1\n", "AA=0.75 BB=0.25"},
+		"values in short words":   {"Instrument,Qty.,Avg. cost,LTP,Cur. val,P&L\nAA,10,20,30,300,100\nBB,100,2,1,100,-100\n", "AA=0.75 BB=0.25"},
+		"the last traded price":   {"Instrument,Qty.,Avg. cost,LTP\nAA,10,20,30\nBB,100,2,1\n", "AA=0.75 BB=0.25"},
 		"shares alone":            {"ticker,shares\nAA,10\nBB,100\n", "AA=10 BB=100"},
 		"a line with no weight":   {"ticker,weight\nAA,60%\nBB\nAsh Group,\nCC,40%\n", "AA=0.6 BB Ash Group CC=0.4"},
 		"an asset class":          {"ticker,asset class,weight\nAA,Equity,90\nESZ4,Futures,10\n", "AA=0.9 ESZ4=0.1*"},

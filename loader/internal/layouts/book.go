@@ -21,9 +21,9 @@ func BookRoles() []Role {
 var (
 	listHeads  = NewVocabulary("stocks codes tickers symbols names companies holding holdings position positions watchlist id 股票 证券 标的 持仓 自选股")
 	weightHead = NewVocabulary("=w =wt =pct =percent =percentage alloc* 仓位 占比 比重 =比例 持仓比例")
-	valueHead  = NewVocabulary("=amount =exposure =notional =金额 持仓金额")
+	valueHead  = NewVocabulary("val =mv =amount =exposure =notional =金额 持仓金额")
 	sharesHead = NewVocabulary("股票余额 股份余额 证券余额")
-	priceHead  = NewVocabulary("=current_price =market_price =现价 =最新价 =市价 =当前价")
+	priceHead  = NewVocabulary("=current_price =market_price =ltp =cmp =现价 =最新价 =市价 =当前价")
 	sideHead   = NewVocabulary("=side =direction long_short =l_s =position =type 方向 多空")
 
 	// ShortWords are those by which a column of sides marks a short position.
