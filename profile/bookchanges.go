@@ -81,7 +81,7 @@ func (d *digest) changes() page.Section {
 		lead(&s, "Of a stock with very many changes, only the largest are listed.")
 	}
 	if changed := d.having("changedOwners"); len(changed) > 0 {
-		lead(&s, "Stakes in %s have changed %s.", part(changed), since)
+		lead(&s, "In %s, a stake, a pledge or a holder's name has changed %s.", part(changed), since)
 	} else if len(compared) > 0 {
 		lead(&s, "No stake on file has changed %s.", since)
 	}

@@ -222,7 +222,7 @@ func (d *digest) byHolder() page.Section {
 	case all.shared() == 0:
 		lead(&s, "Only nominees, passive holders or governments have two of the stocks.")
 	case all.shared() < len(s.Rows):
-		lead(&s, "Nominees, passive holders and governments are the last %s.", prose.Count(len(s.Rows)-all.shared(), "row", "rows"))
+		lead(&s, "Nominees, passive holders and governments come last, in %s.", prose.Count(len(s.Rows)-all.shared(), "row", "rows"))
 	}
 	return s
 }

@@ -82,7 +82,7 @@ func (m *Market) peers(stock *result.Node) page.Section {
 	case sure == 0:
 		s.Text = []string{"All of these may be chance."}
 	case sure > 0:
-		s.Text = []string{"From " + links[sure].To.Name + " on, they may be chance."}
+		s.Text = []string{"The peers from " + links[sure].To.Name + " on may be chance."}
 	}
 	return s
 }

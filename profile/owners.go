@@ -61,7 +61,7 @@ func (m *Market) changes(stock *result.Node, owners []result.Link) page.Section 
 	case len(names) == 0:
 		s.Text = []string{fmt.Sprintf("No stake on file has changed since %s.", since)}
 	default:
-		s.Text = []string{fmt.Sprintf("%s changed since %s.", prose.Count(int(stock.Number("ownerChangeCount")), "stake has", "stakes have"), since)}
+		s.Text = []string{fmt.Sprintf("%s of a stake, a pledge or a holder's name since %s.", prose.Count(int(stock.Number("ownerChangeCount")), "change", "changes"), since)}
 		if int(stock.Number("ownerChangeCount")) > len(names) {
 			s.Text = append(s.Text, fmt.Sprintf("The %d largest changes are shown.", len(names)))
 		}

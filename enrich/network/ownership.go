@@ -95,5 +95,5 @@ func spreadFinding(s *market.Snapshot) string {
 	for _, holder := range widest {
 		names = append(names, fmt.Sprintf("%s (%s)", s.Holders[holder].Name, prose.Comma(int(held[holder]))))
 	}
-	return finding + " The most companies are held by " + series(names) + "."
+	return finding + " Nominees aside, the most companies are held by " + series(names) + "."
 }

@@ -122,7 +122,11 @@ func (p *Panel) Account(out *result.Result) {
 		if out.Summary[w.key] = count; count == 0 {
 			continue
 		}
-		finding := fmt.Sprintf("%s: %s (%s).", w.finding, prose.Count(count, w.noun, w.noun+"s"), prose.SomeOf(cases))
+		counted := prose.Count(count, w.noun, w.noun+"s")
+		if count != len(cases) {
+			counted += " in " + prose.Count(len(cases), "run", "runs")
+		}
+		finding := fmt.Sprintf("%s: %s (%s).", w.finding, counted, prose.SomeOf(cases))
 		if kind == likeSplit {
 			out.Findings = append(out.Findings, finding)
 		} else {
