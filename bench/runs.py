@@ -17,6 +17,8 @@ from table import Row
 
 RELEASE = "a0873ae"
 NIGHTS = 3
+# The real closes end before the date of the statements, so each changes what the risk model learns from. Later ones do not.
+LATER_DAYS = [b"2019-01-02", b"2019-01-03", b"2019-01-04"]
 QUARTERS = [f"{day}-{year}" for year in (2023, 2024) for day in ("31-MAR", "30-JUN", "30-SEP", "31-DEC")]
 
 
@@ -50,13 +52,18 @@ def timed_run(programs: Programs, *arguments: str | Path) -> tuple[Measure, Meas
 
 
 def split_prices(prices: Path, folder: Path) -> tuple[Path, list[Path]]:
-    """Give each of the last days a file of its own."""
+    """Give each of the last days a file of its own, and then the days before the last again, backwards, as later days."""
     header, *days = gzip.decompress(prices.read_bytes()).splitlines(keepends=True)
-    earlier, nights = folder / "prices-earlier.csv.gz", [folder / f"night-{number}.csv" for number in range(NIGHTS)]
+    later = [date + day[day.index(b","):] for date, day in zip(LATER_DAYS, reversed(days[:-1]), strict=False)]
+    earlier, nights = folder / "prices-earlier.csv.gz", [folder / f"night-{number}.csv" for number in range(NIGHTS + len(later))]
     earlier.write_bytes(gzip.compress(b"".join([header, *days[:-NIGHTS]]), compresslevel=6))
-    for night, day in zip(nights, days[-NIGHTS:], strict=True):
+    for night, day in zip(nights, days[-NIGHTS:] + later, strict=True):
         night.write_bytes(header + day)
     return earlier, nights
+
+
+def quickest_night(nights: list[tuple[Measure, Measure]]) -> tuple[Measure, Measure]:
+    return quickest([report for report, _ in nights]), quickest([whole for _, whole in nights])
 
 
 def life_of_a_workspace(programs: Programs, files: list[Path], nights: list[Path]) -> dict[str, Measure]:
@@ -65,7 +72,12 @@ def life_of_a_workspace(programs: Programs, files: list[Path], nights: list[Path
         nightly = [timed_run(inside, night) for night in nights]
         started(inside).empty()
         warm = timed_run(inside, *files)
-    runs = {"first run": first, "run on a warm server": warm, "nightly run": tuple(map(quickest, map(list, zip(*nightly, strict=True))))}
+    runs = {
+        "first run": first,
+        "run on a warm server": warm,
+        "nightly run": quickest_night(nightly[:NIGHTS]),
+        "nightly run after the statements' date": quickest_night(nightly[NIGHTS:]),
+    }
     return {f"{name}, {moment}": measure for name, run in runs.items() for moment, measure in zip(("report on disk", "graph whole"), run, strict=True)}
 
 
