@@ -43,6 +43,8 @@ func TestHoldersAreToldByTheirNames(t *testing.T) {
 		"Duchy of Lark":                    "unknown",
 		"Lark Staff Plan":                  "plan",
 		"Lark Trading":                     "company",
+		"中国投资有限责任公司":                       "state government",
+		"中国投资有限公司":                         "company",
 	} {
 		require.Equal(t, want, describe(classifier.Named(name)), name)
 	}
