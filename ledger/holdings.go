@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/stakegraph/stakegraph/internal/lists"
 	"github.com/stakegraph/stakegraph/market"
 )
 
@@ -108,12 +109,7 @@ func (h *holdingsMerge) mergeDate(first int, pages []page) {
 			}
 		}
 	}
-	slices.SortFunc(keys, func(a, b rowKey) int {
-		if a.pair != b.pair {
-			return cmp.Compare(a.pair, b.pair)
-		}
-		return cmp.Or(cmp.Compare(a.page, b.page), cmp.Compare(a.row, b.row))
-	})
+	h.sortByPair(keys)
 
 	start := len(h.rows)
 	var claims []claim
@@ -132,6 +128,18 @@ func (h *holdingsMerge) mergeDate(first int, pages []page) {
 			return p.source.Migration != nil || p.Column(market.ColumnPortfolio) == nil
 		})}
 	}
+}
+
+// sortByPair is stable. Counting takes time for every holder of all dates, which a small date does not repay.
+func (h *holdingsMerge) sortByPair(keys []rowKey) {
+	stocks, holders := len(h.stocks.entries), len(h.holders.entries)
+	if 64*len(keys) < stocks+holders {
+		slices.SortStableFunc(keys, func(a, b rowKey) int { return cmp.Compare(a.pair, b.pair) })
+		return
+	}
+	spare := make([]rowKey, len(keys))
+	lists.CountingSort(spare, keys, holders, func(k *rowKey) int32 { return int32(k.pair) })
+	lists.CountingSort(keys, spare, stocks, func(k *rowKey) int32 { return int32(k.pair >> 32) })
 }
 
 func (h *holdingsMerge) claimOf(k rowKey) claim {
@@ -213,17 +221,13 @@ func (h *holdingsMerge) voteOnce(claims []claim, spellingOf func(*claim) *spelli
 
 // countReports counts the stocks that have a list of holders, and the managers that have a portfolio.
 func countReports(rows []market.Holding) int {
-	type report struct {
-		owner     int32
-		portfolio bool
-	}
-	reports := map[report]bool{}
+	stocks, managers := map[int32]bool{}, map[int32]bool{}
 	for _, row := range rows {
 		if row.Portfolio {
-			reports[report{row.Holder, true}] = true
+			managers[row.Holder] = true
 		} else {
-			reports[report{row.Stock, false}] = true
+			stocks[row.Stock] = true
 		}
 	}
-	return len(reports)
+	return len(stocks) + len(managers)
 }

@@ -79,26 +79,11 @@ func sortRows(rows []Holding, holders, stocks int) {
 		first, last = min(first, row.Date), max(last, row.Date)
 	}
 	spare := make([]Holding, len(rows))
-	countingSort(spare, rows, holders, func(row *Holding) int32 { return row.Holder })
-	countingSort(rows, spare, stocks, func(row *Holding) int32 { return row.Stock })
+	lists.CountingSort(spare, rows, holders, func(row *Holding) int32 { return row.Holder })
+	lists.CountingSort(rows, spare, stocks, func(row *Holding) int32 { return row.Stock })
 	if first != last {
-		countingSort(spare, rows, int(last-first)+1, func(row *Holding) int32 { return int32(row.Date - first) })
+		lists.CountingSort(spare, rows, int(last-first)+1, func(row *Holding) int32 { return int32(row.Date - first) })
 		copy(rows, spare)
-	}
-}
-
-func countingSort(sorted, rows []Holding, keys int, key func(*Holding) int32) {
-	next := make([]int32, keys+1)
-	for i := range rows {
-		next[key(&rows[i])+1]++
-	}
-	for k := range keys {
-		next[k+1] += next[k]
-	}
-	for i := range rows {
-		k := key(&rows[i])
-		sorted[next[k]] = rows[i]
-		next[k]++
 	}
 }
 

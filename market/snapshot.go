@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sort"
 	"strings"
+
+	"github.com/stakegraph/stakegraph/internal/lists"
 )
 
 // SnapshotRules are the settings that shape a snapshot.
@@ -143,8 +145,8 @@ func (h *Holdings) latestReports(rows []Holding, asOf Date, resolver Resolver) [
 func onePerPair(rows []Holding, holders, stocks int) []Holding {
 	if !slices.IsSortedFunc(rows, func(a, b Holding) int { return int(cmp.Or(a.Stock-b.Stock, a.Holder-b.Holder)) }) {
 		spare := make([]Holding, len(rows))
-		countingSort(spare, rows, holders, func(row *Holding) int32 { return row.Holder })
-		countingSort(rows, spare, stocks, func(row *Holding) int32 { return row.Stock })
+		lists.CountingSort(spare, rows, holders, func(row *Holding) int32 { return row.Holder })
+		lists.CountingSort(rows, spare, stocks, func(row *Holding) int32 { return row.Stock })
 	}
 	kept := rows[:0]
 	for _, row := range rows {

@@ -66,3 +66,19 @@ func SortedOrder(ids []string) []int32 {
 func Commonest(counts map[string]int) []string {
 	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
 }
+
+// CountingSort copies items in the order of a key, which is under keys. It is stable, and takes time for each item and each key.
+func CountingSort[T any](sorted, items []T, keys int, key func(*T) int32) {
+	next := make([]int32, keys+1)
+	for i := range items {
+		next[key(&items[i])+1]++
+	}
+	for k := range keys {
+		next[k+1] += next[k]
+	}
+	for i := range items {
+		k := key(&items[i])
+		sorted[next[k]] = items[i]
+		next[k]++
+	}
+}
