@@ -58,5 +58,5 @@ func TestAFirstRunWithMoreResultsThanCanWaitStartsItsServer(t *testing.T) {
 	}
 	u.write("holdings.csv", rows)
 	u.run("run --jobs ownership --all-dates holdings.csv")
-	require.Equal(t, "dates\n40\n", u.run("query --format csv", "MATCH (n:Network {job: 'ownership'}) RETURN count(n) AS dates"))
+	require.Equal(t, "dates\n40\n", u.run("query --format csv", "MATCH (n:Network {name: 'ownership'}) RETURN count(n) AS dates"))
 }
