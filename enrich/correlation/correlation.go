@@ -26,7 +26,7 @@ const correlationJob, leftOutColumn = "correlation", "correlationLeftOut"
 // finds their communities. Where no prices are loaded it takes ready-made correlations as the links.
 func Network() job.Job {
 	return returns.Reading(job.Job{
-		Name: correlationJob, Version: 4,
+		Name: correlationJob, Version: 5,
 		Needs:  []market.Kind{market.KindPrices, market.KindCorrelations},
 		Method: job.With(networkSettingsOf, runNetwork),
 	})
