@@ -85,6 +85,6 @@ def growth(rows: dict[str, list[Row]]) -> str:
 def hardware() -> str:
     processor = Path("/proc/cpuinfo").read_text()
     model = re.findall(r"^model name\s*: (.*)", processor, re.MULTILINE) or [platform.machine()]
-    vectors = "".join(f" with {name}" for flag, name in (("avx2", "AVX2"), ("avx512f", "AVX-512")) if flag in processor.split())
+    vectors = next((f" with {name}" for flag, name in (("avx512f", "AVX-512"), ("avx2", "AVX2")) if flag in processor.split()), "")
     gigabytes = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
     return f"{len(os.sched_getaffinity(0))} cores of {model[0]}{vectors}, {gigabytes:.0f} GB, Linux, Python {platform.python_version()}."
