@@ -11,6 +11,8 @@ from server import Server
 from table import Row
 
 DRIVER = "Python driver"
+# After one round Java is still compiling, and the side that is timed first pays for it.
+WARMING_ROUNDS = 5
 Stages = dict[str, Measure]
 
 
@@ -47,13 +49,14 @@ def driver(server: Server, **files: Path) -> Stages:
 
 
 def warm_up(server: Server, data: Input) -> None:
-    """Run every side's statements once, since a new JVM is several times slower than a warm one."""
+    """Run every side's statements, since a new JVM is several times slower than a warm one."""
     assert data.holdings and data.prices
-    server.empty()
-    server.programs.peer("driver", holdings=data.holdings, prices=data.prices)
-    server.empty()
-    our_holdings(server, data.holdings, with_gds=True)
-    server.programs.stakegraph("run", *data.files())
+    for _ in range(WARMING_ROUNDS):
+        server.empty()
+        server.programs.peer("driver", holdings=data.holdings, prices=data.prices)
+        server.empty()
+        our_holdings(server, data.holdings, with_gds=True)
+        server.programs.stakegraph("run", *data.files())
     server.warm = True
 
 
