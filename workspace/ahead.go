@@ -13,7 +13,7 @@ import (
 )
 
 // coresForBoth is how many cores it takes to start Java beside the jobs without holding up the report. With fewer, a
-// new server starts after the report, and the graph is whole hardly later, since the processor is busy either way.
+// new server starts after the report, which gains about the seconds that the graph then loses.
 const coresForBoth = 4
 
 // loadIntoDatabase writes the files, if there are any, and all that work publishes, as one run of the command.
