@@ -111,7 +111,7 @@ func each[From, To any](values []From, convert func(From) To) []To {
 func SaveWithTruth(dir string, truth Truth, files ...File) error {
 	truth.Format, truth.Files = truthFormat, each(files, func(f File) string { return f.Name })
 	// The truth goes first, so that an interrupted run's files are known as generated.
-	files = slices.Insert(files, 0, File{TruthFile, func(w io.Writer) error { return json.NewEncoder(w).Encode(truth) }})
+	files = append([]File{{TruthFile, func(w io.Writer) error { return json.NewEncoder(w).Encode(truth) }}}, files...)
 	earlier := generatedIn(dir)
 	for _, file := range files {
 		path := filepath.Join(dir, file.Name)
