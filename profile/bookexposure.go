@@ -122,9 +122,9 @@ func (d *digest) byController() page.Section {
 func (d *digest) byGroup() page.Section {
 	s, ready := d.fromJob(byGroupHeading, "groups", market.KindHoldings, market.KindControllers, market.KindGroups)
 	known := d.where(func(p position) bool {
-		return len(d.Links(p.Node, result.Owners))+len(d.Links(p.Node, result.OwnGroup)) > 0
+		return len(d.Links(p.Node, result.OwnGroup)) > 0 || slices.ContainsFunc(d.Links(p.Node, result.Owners), hasPercent)
 	})
-	if !ready || !d.cover(&s, known, noHolders) {
+	if !ready || !d.cover(&s, known, "no holder with a percentage on file") {
 		return s
 	}
 	var all exposures

@@ -15,7 +15,7 @@ func (m *Market) company(stock *result.Node) page.Page {
 
 	sections := []page.Section{m.control(stock, owners, chain), m.owners(stock, owners), m.changes(stock, owners), m.groupOf(stock)}
 	if len(below) > 0 {
-		sections = append(sections, m.controls(below))
+		sections = append(sections, m.controls(below, nil))
 	}
 	if len(selves) > 0 {
 		sections = append(sections, m.holdings(selves))

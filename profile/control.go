@@ -155,10 +155,13 @@ func (m *Market) below(subject *result.Node, selves []*result.Node) (steps []ste
 	return steps
 }
 
-func (m *Market) controls(below []step) page.Section {
+func (m *Market) controls(below []step, stakes []result.Link) page.Section {
 	s, ready := m.fromJob(controlsHeading, "control", market.KindHoldings, market.KindControllers)
 	if ready && len(below) == 0 {
 		s.Text = controlsNothing
+		if slices.ContainsFunc(stakes, func(stake result.Link) bool { return !hasPercent(stake) }) {
+			s.Text = []string{"It is not seen to control any company, but a stake with no percentage may hide one."}
+		}
 	}
 	for _, down := range below {
 		through := down.owner

@@ -43,6 +43,8 @@ func (m *Market) groupOf(member *result.Node) page.Section {
 		s.Text = []string{"No other company on file is seen to share a private or corporate top with it."}
 		if owners := m.Links(member, result.Owners); len(owners) == 0 {
 			s.Text = []string{m.whyNotCovered("groups", owners)}
+		} else if !slices.ContainsFunc(owners, hasPercent) {
+			s.Text = []string{"Not known: none of its holders has a percentage."}
 		}
 		s.Text = append(s.Text, m.otherGroupsIn(member)...)
 		return s
@@ -79,7 +81,7 @@ func (m *Market) otherGroupsIn(stock *result.Node) (sentences []string) {
 func (m *Market) pledgedPercent(stock *result.Node) any {
 	sum, said := 0.0, false
 	for _, owner := range m.Links(stock, result.Owners) {
-		if said = said || owner.Value("pledged") != nil && owner.Value("percent") != nil; owner.Flag("pledged") {
+		if said = said || owner.Value("pledged") != nil && hasPercent(owner); owner.Flag("pledged") {
 			sum += owner.Number("percent")
 		}
 	}

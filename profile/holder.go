@@ -13,7 +13,7 @@ func (m *Market) holder(holder *result.Node) page.Page {
 	self := []*result.Node{holder}
 	m.Prefetch(self, result.Holdings, result.Controlled, result.OwnGroup, result.CoInvestors)
 	below, stakes := m.below(holder, self), m.Links(holder, result.Holdings)
-	controls, holdings := m.controls(below), m.holdings(self)
+	controls, holdings := m.controls(below, stakes), m.holdings(self)
 	if holder.Text("kind") == string(market.HolderPerson) && holder.ID == market.HolderID(holder.Name) && max(len(stakes), len(below)) > 1 {
 		holdings.Text = append(holdings.Text, "The files tell people apart by name alone, so these may be namesakes.")
 	}

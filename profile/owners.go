@@ -31,6 +31,8 @@ func (m *Market) owners(stock *result.Node, owners []result.Link) page.Section {
 	return s
 }
 
+func hasPercent(stake result.Link) bool { return stake.Value("percent") != nil }
+
 func (m *Market) whyNoHoldings(otherwise string) string {
 	if m.filesOfKind[market.KindHoldings] == "" {
 		return "No holdings are loaded."

@@ -84,10 +84,13 @@ func (a *app) printOwners(owners *workspace.Owners, limit int, atLeast float64) 
 	for _, stake := range above[:min(limit, len(above))] {
 		stakes = append(stakes, []string{stake.Name, string(stake.Kind), percentCell(stake.LookThrough), dateCell(stake.Reported), remarksOn(stake)})
 	}
-	if len(stakes) > 0 {
+	switch {
+	case len(stakes) > 0:
 		a.printf("\n")
 		a.printTable([]string{"above those holders", "kind", "through all chains", "reported", ""}, stakes)
-	} else if len(holders.Rows) == 0 {
+	case len(holders.Rows) == 0 && owners.WithoutPercent > 0:
+		a.printItem(fmt.Sprintf("Whether any owner has %g%% or more is not known.", atLeast))
+	case len(holders.Rows) == 0:
 		a.printItem(fmt.Sprintf("No owner on file has %g%% or more through all chains.", atLeast))
 	}
 	if left := len(above) - limit; left > 0 {
@@ -100,7 +103,9 @@ func (a *app) printOwners(owners *workspace.Owners, limit int, atLeast float64) 
 		a.printf("\n")
 		a.printTable([]string{"company", "is controlled by", "bloc", "tier", "with"}, chain)
 	}
-	if !owners.Overfull {
+	if owners.WithoutPercent > 0 {
+		a.printItem(prose.Count(owners.WithoutPercent, "stake in it or above it has no percentage, and is", "stakes in it or above it have no percentage, and are") + " not traced.")
+	} else if !owners.Overfull {
 		a.printItem(fmt.Sprintf("%.2f%% is traced to a final owner. The rest is held through nominees, or by holders too small to be listed.", owners.Traced))
 	}
 	for _, note := range owners.Notes {
@@ -169,9 +174,12 @@ func (a *app) ownedBy(ctx context.Context, data workspace.Data, holders []string
 		return err
 	}
 	return a.printResult(owned, func() {
-		if len(owned.Holders) == 0 {
+		switch {
+		case len(owned.Holders) == 0:
 			a.printf("No holder on file has a name that you gave, so what they own is not known.\n\n")
-		} else {
+		case len(owned.Companies) == 0 && len(owned.Undecided) > 0:
+			a.printf("Whether the holders that were found own %g%% or more of any company is not known.\n\n", atLeast)
+		default:
 			a.printf("By the stakes on file, the holders that were found own %g%% or more of %s.\n\n", atLeast, prose.Count(len(owned.Companies), "company", "companies"))
 		}
 		var rows [][]string
@@ -183,6 +191,13 @@ func (a *app) ownedBy(ctx context.Context, data workspace.Data, holders []string
 		}
 		if left := len(owned.Companies) - limit; left > 0 {
 			a.printItem(prose.Comma(left) + " more are not shown; --limit shows them.")
+		}
+		var undecided []string
+		for _, company := range owned.Undecided {
+			undecided = append(undecided, company.Name)
+		}
+		if len(undecided) > 0 {
+			a.printItem("Undecided, since a stake of theirs has no percentage: " + prose.FirstOf(undecided, limit) + ".")
 		}
 		if len(owned.Unknown) > 0 {
 			a.printItem("No one holder on file has the whole name or id: " + strings.Join(owned.Unknown, "; ") + ".")

@@ -6,4 +6,5 @@ WITH g, count(*) AS companies, max(s.defaultRisk) AS highestRisk, collect(s.name
 RETURN g.name AS controller, companies, highestRisk, examples, byName
 ORDER BY companies DESC, g.id
 LIMIT 20 // the most rows to show
-{{none `'No two companies on file are in one group.'`}}
+{{none `CASE WHEN EXISTS { ()-[r:HOLDS]->() WHERE r.percent IS NOT NULL } THEN 'No two companies on file are in one group.'
+  ELSE 'The holdings give no percentages, so groups are not known.' END`}}

@@ -14,5 +14,6 @@ ORDER BY groupBasis IS NULL, coalesce(evidence, 0) DESC, t.id
 LIMIT 50 // the most rows to show
 RETURN s.name AS company, t.id AS code, t.name AS sister, overlap, evidence,
   COLLECT { MATCH (s)<-[r:HOLDS]-(h)-[:HOLDS]->(t) RETURN h.name ORDER BY coalesce(h.passive, false) OR coalesce(h.nominee, false), coalesce(r.percent, -1) DESC, h.id LIMIT 3 } AS examples, groupBasis
-{{none `CASE WHEN EXISTS { (s)<-[:HOLDS]-() } THEN 'No other company on file is in a group with ' + s.name + ', or shares more holders with it than chance or one fund house explains.'
+{{none `CASE WHEN EXISTS { (s)<-[r:HOLDS]-() WHERE r.percent IS NOT NULL } THEN 'No other company on file is in a group with ' + s.name + ', or shares more holders with it than chance or one fund house explains.'
+  WHEN EXISTS { (s)<-[:HOLDS]-() } THEN 'No other company shares more holders with ' + s.name + ' than chance or one fund house explains. Its group is not known, since no holder has a percentage.'
   ELSE 'No current holder of ' + s.name + ' is on file.' END`}}

@@ -22,7 +22,7 @@ func Job() job.Job {
 }
 
 func run(ctx context.Context, in *job.Input, settings config.Control) (*result.Result, error) {
-	if in.Records[market.KindControllers] == nil && !slices.ContainsFunc(in.Snapshot.Rows, func(row market.Holding) bool { return row.Percent > 0 }) {
+	if in.Records[market.KindControllers] == nil && !HasPercentages(in.Snapshot) {
 		return nil, &job.Skip{Reason: "the holdings give no percentages, and control cannot be told from share counts alone"}
 	}
 	watch := job.StartStopwatch()
@@ -39,6 +39,11 @@ func run(ctx context.Context, in *job.Input, settings config.Control) (*result.R
 	s.describe(out)
 	watch.Lap("tables")
 	return out, nil
+}
+
+// HasPercentages reports whether any holding has one. Those of Form 13F have none.
+func HasPercentages(snapshot *market.Snapshot) bool {
+	return slices.ContainsFunc(snapshot.Rows, func(row market.Holding) bool { return row.Percent > 0 })
 }
 
 func (s *Structure) table(ctx context.Context) (result.Table, error) {

@@ -17,6 +17,8 @@ type Owned struct {
 	Unknown   []string    `json:"unknown"`   // the names on the list that no one party on file has
 	Similar   []string    `json:"similar"`   // holders whose names start as one of those does
 	Namesakes []string    `json:"namesakes"` // those that match a person by name alone
+	// Undecided are the other companies in which the holders, or the companies found, have a stake with no percentage.
+	Undecided []Party `json:"undecided,omitempty"`
 }
 
 // Holding is the list's part of one company. Percent adds to Direct the whole stakes of the other companies found.
@@ -51,11 +53,18 @@ func (s *Structure) OwnedBy(names []string, percent float64) *Owned {
 		}
 	}
 	slices.Sort(owners)
+	counted := make([]bool, len(s.holderOf))
 	for _, node := range slices.Compact(slices.Clone(owners)) {
-		o.Holders = append(o.Holders, s.Party(node))
+		o.Holders, counted[node] = append(o.Holders, s.Party(node)), true
 	}
 	for _, owned := range s.register.OwnedBy(owners, percent) {
 		o.Companies = append(o.Companies, Holding{s.Party(owned.Company), Rounded(owned.Direct), Rounded(owned.Percent), s.reportDate(owned.Company)})
+		counted[owned.Company] = true
+	}
+	for stock := range int32(len(s.snapshot.Stocks)) {
+		if !counted[stock] && slices.ContainsFunc(s.WithoutPercent(stock), func(owner int32) bool { return counted[owner] }) {
+			o.Undecided = append(o.Undecided, s.Party(stock))
+		}
 	}
 	slices.SortStableFunc(o.Companies, func(a, b Holding) int { return cmp.Compare(b.Percent, a.Percent) })
 	return o

@@ -23,6 +23,8 @@ type Owners struct {
 	// Traced is the percentage that leads to holders with no owners loaded. The rest is held through
 	// nominees or by holders too small to be listed, in the company or along the way.
 	Traced float64 `json:"tracedPercent"`
+	// WithoutPercent counts the stakes in the company, or in one above it, that have no percentage. They are not traced.
+	WithoutPercent int `json:"withoutPercent,omitempty"`
 	// Overfull says that the stakes on file in the company, or in one above it, total over 100%.
 	Overfull bool     `json:"overfull,omitempty"`
 	Notes    []string `json:"notes,omitempty"`
@@ -62,7 +64,7 @@ func (s *Structure) Owners(ctx context.Context, stock int32) (*Owners, error) {
 	d := s.Decisions[stock]
 	o := &Owners{
 		Company: s.Party(stock), AsOf: s.snapshot.AsOf, Tier: d.Tier.String(), Verdict: s.verdict(stock),
-		ChainEnd: d.End.String(), Chain: []Step{}, Stakes: []Stake{},
+		ChainEnd: d.End.String(), Chain: []Step{}, Stakes: []Stake{}, WithoutPercent: len(s.WithoutPercent(stock)),
 	}
 	below := stock
 	for _, node := range s.Chain(stock) {
@@ -87,6 +89,9 @@ func (s *Structure) Owners(ctx context.Context, stock int32) (*Owners, error) {
 		})
 		if !intermediate {
 			o.Traced += interest.Percent
+		}
+		if interest.Owner != stock {
+			o.WithoutPercent += len(s.WithoutPercent(interest.Owner))
 		}
 		if interest.Capped {
 			capped = append(capped, interest.Owner)

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -216,6 +217,16 @@ func (s *Structure) NodeOf(holder int) int32 { return s.nodeOf[holder] }
 
 // Stakes returns the direct stakes in a node, as they are on file.
 func (s *Structure) Stakes(company int32) []control.Stake { return s.register.Owners(company) }
+
+// WithoutPercent returns the owners of a node whose stakes have no percentage, and so are not among its [Structure.Stakes].
+func (s *Structure) WithoutPercent(company int32) (owners []int32) {
+	for _, row := range s.snapshot.RowsOf(company) {
+		if owner := s.nodeOf[row.Holder]; owner != control.None && math.IsNaN(row.Percent) {
+			owners = append(owners, owner)
+		}
+	}
+	return owners
+}
 
 // Find returns the node of a shareholder's id or whole name, or of a company's code or whole name.
 func (s *Structure) Find(text string) (int32, bool) {

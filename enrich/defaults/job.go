@@ -20,7 +20,7 @@ import (
 // Job returns the job `defaults`.
 func Job() job.Job {
 	return job.Job{
-		Name: "defaults", Version: 2, CurrentOnly: true,
+		Name: "defaults", Version: 3, CurrentOnly: true,
 		Needs: []market.Kind{market.KindDefaults}, Uses: append([]market.Kind{market.KindHoldings}, control.Uses()...),
 		Method: job.With(func(s *config.Settings) config.Control { return s.Control }, run),
 	}

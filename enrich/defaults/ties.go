@@ -23,7 +23,7 @@ const (
 	Subsidiary
 	SameGroup
 	LargeHolder // of 5% or more
-	SmallHolder
+	SmallHolder // or one with no percentage
 )
 
 const largeStake = 5
@@ -132,6 +132,11 @@ func (o *Ownership) Ties(events []Event) [][]Tie {
 					closeness = LargeHolder
 				}
 				add(stock, event, closeness, fmt.Sprintf("holds %.3g%% of it", stake.Percent))
+			}
+		}
+		for _, owner := range o.WithoutPercent(stock) {
+			if event := byNode[owner]; event != nil {
+				add(stock, event, SmallHolder, "holds a stake in it, with no percentage on file")
 			}
 		}
 	}

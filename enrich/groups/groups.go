@@ -24,7 +24,7 @@ const (
 // Job returns the job `groups`.
 func Job() job.Job {
 	return job.Job{
-		Name: "groups", Version: 3, Needs: []market.Kind{market.KindHoldings}, Uses: control.Uses(),
+		Name: "groups", Version: 4, Needs: []market.Kind{market.KindHoldings}, Uses: control.Uses(),
 		Method: job.With(func(s *config.Settings) config.Control { return s.Control }, run),
 	}
 }
@@ -110,6 +110,9 @@ func (f *finder) describe(out *result.Result, groups []*group) {
 		"namesakes": f.namesakes, "unmatchedMembers": len(f.Unmatched),
 	}
 	out.Findings = []string{"No two companies are seen to be under one private or corporate top."}
+	if !control.HasPercentages(f.snapshot) {
+		out.Findings = []string{"The holdings give no percentages, so groups are not known."}
+	}
 	if len(groups) > 0 {
 		out.Figures = []result.Figure{figure}
 		out.Findings = []string{
