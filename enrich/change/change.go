@@ -41,7 +41,7 @@ const reportRows = 20
 // Job returns the job `change`, which compares the newest holdings with those before them.
 func Job() job.Job {
 	return job.Job{
-		Name: "change", Version: 5, Needs: []market.Kind{market.KindHoldings},
+		Name: "change", Version: 6, Needs: []market.Kind{market.KindHoldings},
 		Uses: control.Uses(), After: []string{"holders", "stocks"}, Looks: job.AtPrevious,
 		Method: job.With(func(s *config.Settings) config.Control { return s.Control }, run),
 	}

@@ -3,7 +3,6 @@ package control
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/stakegraph/stakegraph/algorithms/control"
 	"github.com/stakegraph/stakegraph/config"
@@ -16,7 +15,7 @@ import (
 // Job returns the job `control`.
 func Job() job.Job {
 	return job.Job{
-		Name: "control", Version: 5, Needs: []market.Kind{market.KindHoldings}, Uses: Uses(),
+		Name: "control", Version: 6, Needs: []market.Kind{market.KindHoldings}, Uses: Uses(),
 		Method: job.With(func(s *config.Settings) config.Control { return s.Control }, run),
 	}
 }
@@ -39,11 +38,6 @@ func run(ctx context.Context, in *job.Input, settings config.Control) (*result.R
 	s.describe(out)
 	watch.Lap("tables")
 	return out, nil
-}
-
-// HasPercentages reports whether any holding has one. Those of Form 13F have none.
-func HasPercentages(snapshot *market.Snapshot) bool {
-	return slices.ContainsFunc(snapshot.Rows, func(row market.Holding) bool { return row.Percent > 0 })
 }
 
 func (s *Structure) table(ctx context.Context) (result.Table, error) {

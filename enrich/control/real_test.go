@@ -1,6 +1,7 @@
 package control_test
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/stakegraph/stakegraph/enrich/job"
 	"github.com/stakegraph/stakegraph/internal/loadtest"
 	"github.com/stakegraph/stakegraph/internal/realdata"
+	"github.com/stakegraph/stakegraph/market"
 )
 
 func read(t *testing.T, names ...string) *job.Input {
@@ -92,4 +94,23 @@ func TestLookThroughGivesBackTheVendorsIndirectStakes(t *testing.T) {
 	}
 	require.Greater(t, indirect, 2149.0)
 	require.Greater(t, agree/indirect, 0.98)
+}
+
+func TestSharesStandInForTheLargestStakesPercentage(t *testing.T) {
+	in := read(t, "china/holdings-2018-12-31.csv", "china/companies.csv")
+	want := run(t, in).Tables[0].Column("controller").Texts
+	for stock := range int32(len(in.Snapshot.Stocks)) {
+		if rows := in.Snapshot.RowsOf(stock); len(rows) > 1 {
+			largest := slices.MaxFunc(rows, func(a, b market.Holding) int { return cmp.Compare(a.Percent, b.Percent) })
+			rows[slices.IndexFunc(rows, func(row market.Holding) bool { return row.Holder == largest.Holder })].Percent = math.NaN()
+		}
+	}
+	same := 0
+	for stock, controller := range run(t, in).Tables[0].Column("controller").Texts {
+		if controller == want[stock] {
+			same++
+		}
+	}
+	t.Logf("%d of %d companies keep their controller", same, len(want))
+	require.Greater(t, float64(same), 0.99*float64(len(want))) // the vendor rounds its percentages, which moves a few over a threshold
 }

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -38,6 +37,7 @@ type Structure struct {
 	indexed         sync.Once               // fills byName
 	parsed          []atomic.Pointer[Name]  // see [Structure.NameOf]
 	allies          map[[2]int32][]int32    // by company and voter: the others whose stakes it casts
+	byShares        map[int32]bool          // the stocks in which a stake is sized by its shares
 
 	declarations map[int32]*Declaration // by stock
 	unheld       int                    // declarations of companies that have no holders
@@ -77,11 +77,11 @@ func AnalyseInput(ctx context.Context, in *job.Input, settings config.Control) (
 }
 
 func analyse(ctx context.Context, in *job.Input, settings config.Control) (*Structure, error) {
-	snapshot := in.Snapshot
+	snapshot, byShares := sizedByShares(in.Snapshot)
 	nodeOf, nodes := snapshot.HolderNodes()
 	s := &Structure{
 		snapshot: snapshot, settings: settings, classifier: in.SnapshotRules.Classifier(), nodeOf: nodeOf, holderOf: slices.Repeat([]int32{control.None}, nodes),
-		absent: map[int32]market.Holder{}, allies: map[[2]int32][]int32{},
+		absent: map[int32]market.Holder{}, allies: map[[2]int32][]int32{}, byShares: byShares,
 	}
 	for holder, node := range slices.Backward(nodeOf) {
 		s.holderOf[node] = int32(holder)
@@ -217,16 +217,6 @@ func (s *Structure) NodeOf(holder int) int32 { return s.nodeOf[holder] }
 
 // Stakes returns the direct stakes in a node, as they are on file.
 func (s *Structure) Stakes(company int32) []control.Stake { return s.register.Owners(company) }
-
-// WithoutPercent returns the owners of a node whose stakes have no percentage, and so are not among its [Structure.Stakes].
-func (s *Structure) WithoutPercent(company int32) (owners []int32) {
-	for _, row := range s.snapshot.RowsOf(company) {
-		if owner := s.nodeOf[row.Holder]; owner != control.None && math.IsNaN(row.Percent) {
-			owners = append(owners, owner)
-		}
-	}
-	return owners
-}
 
 // Find returns the node of a shareholder's id or whole name, or of a company's code or whole name.
 func (s *Structure) Find(text string) (int32, bool) {

@@ -30,6 +30,12 @@ func (s *Structure) verdict(stock int32) string {
 			text += fmt.Sprintf(" Nominees hold %.2f%% of %s, which may hide a larger owner.", hidden, s.Party(d.Ultimate).Name)
 		}
 	}
+	if s.byShares[stock] {
+		text += " A stake with no percentage on file is sized by its shares."
+	}
+	if s.mayHideControl(stock) {
+		text += " This is in doubt, as a stake of unknown size may be larger."
+	}
 	if declared != nil {
 		text += fmt.Sprintf(" Its declaration of %s is overtaken: %s.", s.declaredSide(declared), declared.Overtaken)
 	}
@@ -92,7 +98,7 @@ func (s *Structure) verdictOfNone(stock int32) string {
 		return fmt.Sprintf("Cross-holdings leave the control of %s undecidable.", name)
 	case s.listsInstitutions(stock):
 		return fmt.Sprintf("No holder on file controls %s: the largest that is not passive has %.2f%%. The files seem to list only institutions or portfolios, so a founder or a parent may be missing.", name, d.Percent)
-	case s.tooFewSeen(stock), d.Percent < smallestVehicle && (len(s.snapshot.RowsOf(stock)) < fewestRows || s.behindNominees(stock) > 50):
+	case s.tooFewSeen(stock), d.Percent < smallestVehicle && (len(s.snapshot.RowsOf(stock)) < fewestRows || s.behindNominees(stock) > 50 || s.mayHideControl(stock)):
 		return fmt.Sprintf("No holder on file controls %s: the largest bloc has %.2f%%, but too few of its owners are seen to tell more.", name, d.Percent)
 	case d.Percent < smallestVehicle:
 		return fmt.Sprintf("%s is widely held: its largest bloc has %.2f%%, passive holders and nominees aside.", name, d.Percent)
