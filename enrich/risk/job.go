@@ -33,7 +33,7 @@ const (
 	// JobName is the name of the job, and of its results.
 	JobName = "risk"
 
-	methodVersion = 3
+	methodVersion = 4
 	modelArtifact = "model"
 
 	// A small table gets more folds, so that each model learns from nearly all of it and the seed matters less.
