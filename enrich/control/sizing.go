@@ -43,6 +43,9 @@ func sizedByShares(snapshot *market.Snapshot) (*market.Snapshot, map[int32]bool)
 	return &sized, stocks
 }
 
+// Sized returns the snapshot that control is decided from, with the percentages that shares imply.
+func (s *Structure) Sized() *market.Snapshot { return s.snapshot }
+
 // WithoutPercent returns the owners of a node whose stakes have no percentage, and so are not among its [Structure.Stakes].
 func (s *Structure) WithoutPercent(company int32) (owners []int32) {
 	for _, row := range s.snapshot.RowsOf(company) {

@@ -55,3 +55,14 @@ func TestTheChineseBondDefaults(t *testing.T) {
 	out := runOn(t, realdata.Path(t, "china/bond-defaults.csv"), realdata.Path(t, "china/holdings-2018-12-31.csv"), realdata.Path(t, "china/companies.csv"))
 	require.Subset(t, out.Summary, map[string]any{"issuers": 223, "companies": 44, "shareholders": 63})
 }
+
+func TestOwnershipHasTheStakesThatControlIsDecidedFrom(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "holdings.csv")
+	require.NoError(t, os.WriteFile(path, []byte("holder,stock,date,shares,percent\nFir Ltd,AA,2018-12-31,3500,35\nYew Ltd,AA,2018-12-31,5500,\n"), 0o600))
+	settings := config.Default()
+	in := &job.Input{SnapshotRules: settings.Holdings.Rules()}
+	in.Snapshot = loadtest.Dataset(t, path).Snapshot(market.NewDate(2018, 12, 31), in.SnapshotRules)
+	o, err := NewOwnership(t.Context(), in, settings.Control)
+	require.NoError(t, err)
+	require.InDelta(t, 55, o.Snapshot.Rows[1].Percent, 1e-9)
+}

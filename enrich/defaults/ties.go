@@ -50,7 +50,7 @@ func NewOwnership(ctx context.Context, in *job.Input, settings config.Control) (
 	if err != nil {
 		return nil, err
 	}
-	o := &Ownership{structure, in.Snapshot, groups.Of(structure, in.Snapshot), map[string]string{}}
+	o := &Ownership{structure, structure.Sized(), groups.Of(structure, in.Snapshot), map[string]string{}}
 	if rows := in.Records[market.KindGroups]; rows != nil {
 		for row := range rows.Len() {
 			o.declared[rows.Key(row)[2]] = rows.Column(market.ColumnGroup).Texts[row]
